@@ -13,8 +13,9 @@ from harness import ASSETS, said
 
 
 def split(text, stop=()):
-    chunks = words.Tokenizer(frozenset(stop)).count(text)
-    return [word for found, count in chunks for word in found * count]
+    counts = words.count_chunks([words.chunked(text)])
+    words.apply_rules(counts, frozenset(stop))
+    return sorted(counts.elements())
 
 
 @pytest.mark.parametrize(
@@ -27,11 +28,13 @@ def split(text, stop=()):
         ("数据湖 中 データ", ["数据", "据湖", "デー", "ータ"]),
         ("用spark吗", ["spark"]),
         ("Größe ПРИВЕТ हिन्दी 한국어 🙂", ["größe", "привет", "हिन्दी", "한국어"]),
+        ("half\ud83dpair ΟΔΟΣ.Α ΟΔΟΣ.", ["half", "pair", "οδοσ", "οδος"]),
+        ("Café café—CAFÉ cafe—cafe cafe", ["café"] * 3 + ["cafe"] * 3),
         ("a" * 40 + " " + "b" * 41, ["a" * 40]),
     ],
 )
 def test_words_of_a_text(text, expected):
-    assert split(text) == expected
+    assert split(text) == sorted(expected)
 
 
 def same_in_both_unicode_versions(character):
@@ -39,20 +42,22 @@ def same_in_both_unicode_versions(character):
 
 
 PIECES = st.one_of(
-    st.sampled_from([*" \n\xa0'’.@-_Σİß中のー・a1²\u0301", "http://", "WWW.", "a@b.c", "x" * 38]),
+    st.sampled_from(
+        [*" \n\xa0'’.@-_Σİß中のー・a1²\u0301\u212a\x1c\0", "http://", "WWW.", "a@b.c", "x" * 38]
+    ),
     st.characters().filter(same_in_both_unicode_versions),
 )
 
 
 @settings(max_examples=1000)
 @given(st.lists(PIECES, max_size=30).map("".join))
-def test_the_tokenizer_agrees_with_the_plain_rules(text):
+def test_counting_by_chunks_agrees_with_the_plain_rules(text):
     assert Counter(split(text)) == Counter(model.words(text))
 
 
 def test_stop_words_are_read_as_text_is():
     stop = words.stopwords("\ufeffThe # an article\r\n# a comment\nDon’t\n", [" Ollie "])
-    assert split("the ollie don't comment article", stop) == ["comment", "article"]
+    assert split("the ollie don't comment article", stop) == ["article", "comment"]
 
 
 def test_every_listed_stop_word_can_occur():
@@ -74,10 +79,8 @@ def test_tallies_handed_on_in_lots_add_up_to_the_same(monkeypatch):
         return summed
 
     at_once = totals()
-    for limit in ("MAX_ENTRIES", "BATCH_CHARACTERS"):
-        monkeypatch.setattr(tally, limit, 3)
+    monkeypatch.setattr(tally, "LOT_BYTES", 50)
     monkeypatch.setattr(packed, "WORDS_A_ROW", 3)
-    monkeypatch.setattr(words, "REMEMBERED_CHUNKS", 3)
     assert totals() == at_once
     assert at_once[1, "user", "w1"] == 21
     assert at_once["org", "user", "shared"] == 40

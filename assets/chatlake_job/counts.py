@@ -28,20 +28,25 @@ def update(lake: Lake, plan: Plan, changes: Sequence[Change]) -> None:
     if change is None or change.rows is None:
         return
     tallies = _tallies(lake, change, plan.stopwords).persist(StorageLevel.DISK_ONLY)
-    _update_days(lake, plan, change, tallies.filter(lambda row: row[0]).values())
-    _update_totals(lake, plan, tallies.filter(lambda row: not row[0]).values())
+
+    def of_kind(kind: str) -> RDD[Any]:
+        return tallies.filter(lambda found: found.kind == kind).map(lambda found: found.row)
+
+    _update_days(lake, plan, change, of_kind(tally.BY_DAY))
+    _update_totals(lake, plan, of_kind(tally.BY_ORGANIZATION))
 
 
 def _update_days(lake: Lake, plan: Plan, change: Change, tallies: RDD[Any]) -> None:
-    # Few rows move while they are packed, and then each day's sums need no shuffle of their own.
     packed = lake.spark.createDataFrame(tallies, DAY_SCHEMA, verifySchema=False)
-    packed = packed.withColumn("day", F.date_from_unix_date("day")).repartition("day")
-    counts = packed.select("day", "role", unpacked())
+    packed = packed.withColumn("day", F.date_from_unix_date("day"))
     days = None if plan.is_full else counted_on(change.days)
     if days is not None:
-        counts = counts.unionByName(lake.read(DAY_COUNTS).where(days))
+        stored = lake.read(DAY_COUNTS).where(days)
+        packed = packed.union(stored.select("day", "role", "word", F.array("count")))
+    # Few rows move while they are packed, and neither the sums nor the write move them again.
+    counts = packed.repartition("day").select("day", "role", unpacked())
     summed = counts.groupBy("day", "role", "word").agg(F.sum("count").alias("count"))
-    lake.replace(DAY_COUNTS, summed.where(F.col("count") > 0), days)
+    lake.replace(DAY_COUNTS, summed.where(F.col("count") > 0), days, is_distributed=True)
 
 
 def _update_totals(lake: Lake, plan: Plan, tallies: RDD[Any]) -> None:
@@ -69,10 +74,8 @@ def _tallies(lake: Lake, change: Change, stopwords: frozenset[str]) -> RDD[tally
     if change.removed is not None:
         chats = chats.unionByName(_countable(change.removed, sign=-1))
     # Each of the table's files holds one day, so a task sees few days without a shuffle.
-    ordered = chats.coalesce(task_count(lake.spark, change.size)).sortWithinPartitions(
-        "day", "organization_id", "sign"
-    )
-    return ordered.rdd.map(tuple).mapPartitions(partial(tally.tally, stopwords=stopwords))
+    shared = chats.coalesce(task_count(lake.spark, change.size))
+    return shared.rdd.mapPartitions(partial(tally.tally, stopwords=stopwords))
 
 
 def _countable(chats: DataFrame, sign: int) -> DataFrame:

@@ -65,14 +65,20 @@ class Lake:
         rows: DataFrame,
         where: Column | None = None,
         properties: Mapping[str, str] | None = None,
+        is_distributed: bool = False,
     ) -> None:
-        """Swaps all of a table's rows, or whole partitions of them, in one commit."""
+        """Swaps all of a table's rows, or whole partitions of them, in one commit.
+
+        Iceberg first shuffles the rows by partition, unless they are distributed so already.
+        """
         # A column that this release does not know, added by a later one or by hand, stays empty.
         columns = [
             F.col(name) if name in table.columns else F.lit(None).alias(name)
             for name in self._stored_columns(table)
         ]
         writer = rows.select(columns).writeTo(self._name(table))
+        if is_distributed:
+            writer = writer.option("distribution-mode", "none")
         for key, value in {RUN_ID_PROPERTY: self.run_id, **(properties or {})}.items():
             writer = writer.option(f"snapshot-property.{key}", value)
         writer.overwrite(F.lit(True) if where is None else where)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 
 from pyspark.sql import Column
@@ -21,6 +21,20 @@ def pack(counts: Mapping[str, int]) -> Iterator[Packed]:
 
 def unpack(words: str, counts: list[int]) -> Iterator[tuple[str, int]]:
     return zip(words.split(" "), counts)
+
+
+def add(sums: dict[str, int], counts: Iterable[tuple[str, int]]) -> None:
+    so_far = sums.get
+    for word, count in counts:
+        sums[word] = so_far(word, 0) + count
+
+
+def sum_of(parts: Iterable[Packed]) -> dict[str, int]:
+    longest, *others = sorted(parts, key=lambda part: -len(part[1]))
+    sums = dict(unpack(*longest))
+    for part in others:
+        add(sums, unpack(*part))
+    return sums if all(sums.values()) else {word: count for word, count in sums.items() if count}
 
 
 def unpacked() -> Column:

@@ -4,59 +4,53 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import groupby
-from typing import Optional, Union
+from typing import NamedTuple, Optional, Union
 
+from . import words
 from .conversation import messages
-from .packed import pack
-from .words import Tokenizer
+from .packed import Packed, pack, sum_of
 
 # Python's memory comes out of an executor's small overhead, so counts are handed on in lots.
-MAX_ENTRIES = 1_500_000
-BATCH_CHARACTERS = 1 << 20
+LOT_BYTES = 100 << 20
 
-Group = tuple[int, Optional[str], int]  # The day, the organization, and 1 to add or -1 to take off.
-Chat = tuple[int, Optional[str], int, str]
-Key = tuple[bool, Union[int, str, None], str]  # Whether by day, the day or organization, the role.
-Tally = tuple[bool, tuple[Union[int, str, None], str, str, list[int]]]
+BY_DAY, BY_ORGANIZATION = "by day", "by organization"
+
+Owner = Union[int, str, None]  # The day or the organization.
+Chat = tuple[int, Optional[str], int, str]  # The day, organization, sign and conversation.
+# The day, the organization, 1 to add or -1 to take off, and the role.
+Group = tuple[int, Optional[str], int, str]
+
+
+class Tally(NamedTuple):
+    kind: str
+    row: tuple[Owner, str, str, list[int]]  # The owner, the role, and their packed counts.
 
 
 def tally(chats: Iterable[Chat], stopwords: frozenset[str]) -> Iterator[Tally]:
-    """Counts by day and role, and by organization and role. It is fastest on sorted chats."""
-    tokenizer = Tokenizer(stopwords)
-    counters: dict[Key, dict[str, int]] = defaultdict(dict)
-    entries = 0
-    for (day, organization, sign), role, text in _batches(chats):
-        of_day, of_organization = counters[True, day, role], counters[False, organization, role]
-        entries -= len(of_day) + len(of_organization)
-        for words, count in tokenizer.count(text):
-            for word in words:
-                of_day[word] = of_day.get(word, 0) + sign * count
-                of_organization[word] = of_organization.get(word, 0) + sign * count
-        entries += len(of_day) + len(of_organization)
-        if entries > MAX_ENTRIES:
-            yield from _rows(counters)
-            counters.clear()
-            entries = 0
-    yield from _rows(counters)
+    """Counts by day and role, and by organization and role."""
+    lot: dict[Group, list[bytes]] = defaultdict(list)
+    size = 0
+    for day, organization, sign, conversation in chats:
+        for role, texts in messages(conversation):
+            text = words.chunked(" ".join(texts))
+            lot[day, organization, sign, role].append(text)
+            size += len(text)
+        if size > LOT_BYTES:
+            yield from _counted(lot, stopwords)
+            size = 0
+    yield from _counted(lot, stopwords)
 
 
-def _batches(chats: Iterable[Chat]) -> Iterator[tuple[Group, str, str]]:
-    """Joins the texts of neighbouring chats that count towards the same rows."""
-    for group, members in groupby(chats, key=lambda chat: chat[:3]):
-        texts: dict[str, list[str]] = defaultdict(list)
-        size = 0
-        for chat in members:
-            if size > BATCH_CHARACTERS:
-                yield from ((group, role, " ".join(parts)) for role, parts in texts.items())
-                texts.clear()
-                size = 0
-            size += len(chat[3])
-            for role, parts in messages(chat[3]):
-                texts[role] += parts
-        yield from ((group, role, " ".join(parts)) for role, parts in texts.items())
-
-
-def _rows(counters: dict[Key, dict[str, int]]) -> Iterator[Tally]:
-    for (is_by_day, owner, role), counter in counters.items():
-        yield from ((is_by_day, (owner, role, *packed)) for packed in pack(counter))
+def _counted(lot: dict[Group, list[bytes]], stopwords: frozenset[str]) -> Iterator[Tally]:
+    """Empties the lot. Only one table of words is unpacked at a time, so it stays in the cache."""
+    parts: dict[tuple[str, Owner, str], list[Packed]] = defaultdict(list)
+    while lot:
+        (day, organization, sign, role), texts = lot.popitem()
+        for chunks, counts in pack(words.count_chunks(texts)):
+            part = chunks, counts if sign > 0 else [-count for count in counts]
+            parts[BY_DAY, day, role].append(part)
+            parts[BY_ORGANIZATION, organization, role].append(part)
+    for (kind, owner, role), some in parts.items():
+        sums = sum_of(some)
+        words.apply_rules(sums, stopwords)
+        yield from (Tally(kind, (owner, role, *packed)) for packed in pack(sums))

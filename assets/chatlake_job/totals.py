@@ -13,7 +13,7 @@ from operator import neg
 from typing import Optional
 from zlib import crc32
 
-from .packed import pack, unpack
+from .packed import Packed, add, pack, sum_of
 
 GLOBAL_WORDS = 100
 ORG_ROLE_WORDS = 20
@@ -28,30 +28,29 @@ Total = tuple[str, Optional[str], Optional[str], str, list[int]]
 
 def share_out(row: Counts, shares: int) -> Iterator[tuple[int, Counts]]:
     organization, role, words, counts = row
-    parts: dict[int, dict[str, int]] = defaultdict(dict)
-    for word, count in unpack(words, counts):
-        parts[crc32(word.encode()) % shares][word] = count
-    for share, part in parts.items():
-        yield from ((share, (organization, role, *packed)) for packed in pack(part))
+    words_of: list[list[bytes]] = [[] for _ in range(shares)]
+    counts_of: list[list[int]] = [[] for _ in range(shares)]
+    for word, count in zip(words.encode().split(b" "), counts):
+        share = crc32(word) % shares
+        words_of[share].append(word)
+        counts_of[share].append(count)
+    for share, (some, numbers) in enumerate(zip(words_of, counts_of)):
+        if some:
+            yield share, (organization, role, b" ".join(some).decode(), numbers)
 
 
 def add_up(rows: Iterable[tuple[int, Counts]]) -> Iterator[Total]:
-    by_pair: dict[Pair, dict[str, int]] = defaultdict(dict)
+    # Rows take far less memory while they are packed, so one pair is unpacked at a time.
+    by_pair: dict[Pair, list[Packed]] = defaultdict(list)
     for _, (organization, role, words, counts) in rows:
-        _add(by_pair[organization, role], unpack(words, counts))
+        by_pair[organization, role].append((words, counts))
     overall: dict[str, int] = {}
-    for pair, summed in by_pair.items():
-        kept = {word: count for word, count in summed.items() if count}
-        _add(overall, kept.items())
-        yield from ((ALL, *pair, *packed) for packed in pack(kept))
-        yield from ((PAIR_TOP, *pair, *packed) for packed in pack(_top(kept, ORG_ROLE_WORDS)))
+    for pair, parts in by_pair.items():
+        summed = sum_of(parts)
+        add(overall, summed.items())
+        yield from ((ALL, *pair, *packed) for packed in pack(summed))
+        yield from ((PAIR_TOP, *pair, *packed) for packed in pack(_top(summed, ORG_ROLE_WORDS)))
     yield from ((GLOBAL_TOP, None, None, *packed) for packed in pack(_top(overall, GLOBAL_WORDS)))
-
-
-def _add(sums: dict[str, int], counts: Iterable[tuple[str, int]]) -> None:
-    so_far = sums.get
-    for word, count in counts:
-        sums[word] = so_far(word, 0) + count
 
 
 def _top(counts: Mapping[str, int], limit: int) -> dict[str, int]:

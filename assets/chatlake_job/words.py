@@ -1,15 +1,20 @@
-"""The word rules, as docs/words.md states them."""
+"""The word rules, as docs/words.md states them.
+
+A line of Python for each word would cost more than all the rest of the job. So a text is cut into
+chunks and counted by built-ins alone, and the rules then run on each distinct chunk.
+"""
 
 from __future__ import annotations
 
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import chain, filterfalse
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import chain
 
 SHORTEST, LONGEST = 2, 40
-REMEMBERED_CHUNKS = 500_000
+REMEMBERED_CHUNKS = 100_000
 
 URL = re.compile(r"(?:https?://|www\.)[!-~]+")
 # Starting only where a run starts keeps the search linear on long runs with no @.
@@ -17,6 +22,10 @@ EMAIL = re.compile(r"(?<![a-z0-9._%+-])[a-z0-9._%+-]+@[a-z0-9-]+(?:\.[a-z0-9-]+)
 # Hiragana, katakana and the ideographs of Chinese and Japanese.
 CJK_RUN = re.compile("[\u3041-\u309f\u30a1-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff]+")
 JOINED_RUNS = re.compile(r"[^ ']+(?:'[^ ']+)*")
+# Finds, in chunks that have a space on either side, all but the words of plain letters.
+UNUSUAL_CHUNK = re.compile(f" (?![a-z]{{{SHORTEST},{LONGEST}}} )([^ ]+)")
+# A table for bytes.translate, which leaves all but ASCII as it is.
+BLANK_PUNCTUATION = re.sub(rb"[^a-z0-9'\x80-\xff]", b" ", bytes(range(256)))
 
 
 def normalize(text: str) -> str:
@@ -28,28 +37,29 @@ def stopwords(listing: str, extra: Iterable[str]) -> frozenset[str]:
     return frozenset(normalize(word).strip() for word in chain(listed, extra))
 
 
-class Tokenizer(dict[str, tuple[str, ...]]):
-    """Splits text into words, and remembers the words of each chunk between spaces.
+def chunked(text: str) -> bytes:
+    """The text as UTF-8 in lower case, with spaces for URLs, addresses and ASCII punctuation."""
+    text = normalize(text)
+    if "://" in text or "www." in text:
+        text = URL.sub(" ", text)
+    if "@" in text:
+        text = EMAIL.sub(" ", text)
+    # JSON can spell half of a surrogate pair, which is no letter.
+    return text.encode(errors="replace").translate(BLANK_PUNCTUATION)
 
-    No word, URL or address spans a space, and most chunks have been seen before. So the rules run
-    once for each distinct chunk.
-    """
 
-    def __init__(self, stop: frozenset[str]) -> None:
-        self._stop = stop
+def count_chunks(texts: Iterable[bytes]) -> Counter[str]:
+    return Counter(chain.from_iterable(map(str.split, map(bytes.decode, texts))))
 
-    def count(self, text: str) -> Iterator[tuple[tuple[str, ...], int]]:
-        """The words of each distinct chunk, and how often the text has that chunk."""
-        chunks = Counter(text.split())
-        return zip(map(self.__getitem__, chunks), chunks.values())
 
-    def __missing__(self, chunk: str) -> tuple[str, ...]:
-        if len(self) >= REMEMBERED_CHUNKS:
-            self.clear()
-        found = tuple(filterfalse(self._stop.__contains__, _words_of(normalize(chunk))))
-        if len(chunk) <= 2 * LONGEST:
-            self[chunk] = found
-        return found
+def apply_rules(counts: dict[str, int], stop: frozenset[str]) -> None:
+    """Turns the counts of chunks into those of their words."""
+    unusual = UNUSUAL_CHUNK.findall(f" {' '.join(counts)} ")
+    for chunk, times in [(chunk, counts.pop(chunk)) for chunk in unusual]:
+        for word in _remembered(chunk) if len(chunk) <= LONGEST else _words_of(chunk):
+            counts[word] = counts.get(word, 0) + times
+    for word in counts.keys() & stop:
+        del counts[word]
 
 
 class _WordCharacters(dict[int, int]):
@@ -66,12 +76,12 @@ _WORD_CHARACTERS = _WordCharacters()
 
 
 def _words_of(chunk: str) -> list[str]:
-    if chunk.isascii() and chunk.isalpha():
-        return [chunk] if SHORTEST <= len(chunk) <= LONGEST else []
-    chunk = EMAIL.sub(" ", URL.sub(" ", chunk))
     pairs = [run[i : i + 2] for run in CJK_RUN.findall(chunk) for i in range(len(run) - 1)]
     return pairs + [
         word
         for word in JOINED_RUNS.findall(chunk.translate(_WORD_CHARACTERS))
         if SHORTEST <= len(word) <= LONGEST and any(map(str.isalpha, word))
     ]
+
+
+_remembered = lru_cache(REMEMBERED_CHUNKS)(_words_of)
