@@ -1,8 +1,10 @@
 from datetime import timedelta
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from chatlake_job.timestamps import EPOCH, readings
+from chatlake_job.timestamps import EPOCH, USUAL_FORM, readings
 from harness import utc
 
 
@@ -73,3 +75,22 @@ def test_readings(text, month_first, day_first):
 )
 def test_what_is_no_timestamp(text):
     assert readings(text) == (None, None)
+
+
+def digits(width, highest):
+    return st.integers(0, highest).map(f"{{:0{width}}}".format)
+
+
+@settings(max_examples=500)
+@given(
+    st.tuples(
+        st.sampled_from(["0000", "0001", "1969", "2024", "9999"]), digits(2, 13), digits(2, 32)
+    ),
+    st.tuples(digits(2, 25), digits(2, 60), digits(2, 60)),
+    st.sampled_from(["", ".0", ".5", ".025", ".999999"]),
+    st.sampled_from(["", "Z", "+00", "+00:00"]),
+)
+def test_the_usual_form_reads_as_any_other(date, time, fraction, zone):
+    usual, other = (f"{mark.join(date)} {':'.join(time)}{fraction}{zone}" for mark in "-/")
+    assert USUAL_FORM.fullmatch(usual) or time[0] == "24"
+    assert readings(usual) == readings(other)

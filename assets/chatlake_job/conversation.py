@@ -18,14 +18,16 @@ class BadConversation(ValueError):
 
 def messages(conversation: str) -> list[tuple[str, list[str]]]:
     """Returns the role and the texts of each message that counts."""
-    # The decoder recurses once for each level.
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), 2 * MAX_DEPTH))
     try:
         parsed = _DECODER.decode(conversation)
     except json.JSONDecodeError as error:
         raise BadConversation(f"invalid JSON at character {error.pos + 1}") from None
-    spoken = ((_role(message), message) for message in _objects(parsed, "it"))
-    return [(role, _texts(role, message)) for role, message in spoken if role != "system"]
+    spoken = []
+    for message in _objects(parsed, "it"):
+        role = _string(message, "role").lower() or "unknown"
+        if role != "system":
+            spoken.append((role, _texts(role, message)))
+    return spoken
 
 
 def is_too_deep(conversation: str) -> bool:
@@ -35,10 +37,6 @@ def is_too_deep(conversation: str) -> bool:
     outside_strings = "".join(unescaped.split('"')[::2])
     steps = (1 if match[0] in "[{" else -1 for match in re.finditer(r"[][{}]", outside_strings))
     return any(depth > MAX_DEPTH for depth in accumulate(steps))
-
-
-def _role(message: dict[str, Any]) -> str:
-    return _string(message, "role").lower() or "unknown"
 
 
 def _texts(role: str, message: dict[str, Any]) -> list[str]:
@@ -56,7 +54,7 @@ def _texts(role: str, message: dict[str, Any]) -> list[str]:
 
 
 def _objects(value: Any, subject: str) -> list[dict[str, Any]]:
-    if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
+    if not isinstance(value, list) or not {dict}.issuperset(map(type, value)):
         raise BadConversation(f"{subject} is not an array of objects")
     return value
 
@@ -74,3 +72,5 @@ def _refuse_constant(name: str) -> NoReturn:
 
 # No number is used, and Python's own integers have a limit on their length.
 _DECODER = json.JSONDecoder(parse_int=float, parse_constant=_refuse_constant)
+# The decoder recurses once for each level.
+sys.setrecursionlimit(max(sys.getrecursionlimit(), 2 * MAX_DEPTH))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 TEXT, TIMESTAMP, BOOLEAN, DATE, NUMBER = "string", "timestamp", "boolean", "date", "bigint"
 
@@ -25,7 +26,7 @@ class Export(Table):
     def text_columns(self) -> list[str]:
         return [name for name, kind in self.columns.items() if kind == TEXT]
 
-    @property
+    @cached_property
     def typed_columns(self) -> list[str]:
         return [name for name, kind in self.columns.items() if kind != TEXT]
 

@@ -36,6 +36,10 @@ SLASH_DATE, *PLAIN_DATES = (
         r"(?P<month>[a-z]{3,9}) \s (?P<day>\d\d?) ,? \s (?P<year>\d{4})",
     )
 )
+# What databases write. The forms above read it too, but take four times as long.
+USUAL_FORM = re.compile(
+    r"(\d{4}-\d\d-\d\d[T ](?!24)\d\d:\d\d:\d\d)(?:\.(\d{1,6}))?(?:Z|\+00|\+00:00)?", re.ASCII
+)
 
 
 def readings(text: str) -> tuple[int | None, int | None]:
@@ -43,6 +47,9 @@ def readings(text: str) -> tuple[int | None, int | None]:
 
     The two differ only for a slash date. A reading that names no real moment is None.
     """
+    if match := USUAL_FORM.fullmatch(text):
+        moment = _usual_moment(*match.groups(""))
+        return moment, moment
     for form in PLAIN_DATES:
         if match := form.fullmatch(text):
             moment = _moment(match, match["month"], match["day"])
@@ -51,6 +58,14 @@ def readings(text: str) -> tuple[int | None, int | None]:
         first, second = match["month"], match["day"]
         return _moment(match, first, second), _moment(match, second, first)
     return None, None
+
+
+def _usual_moment(date_and_time: str, fraction: str) -> int | None:
+    try:
+        since_epoch = datetime.fromisoformat(f"{date_and_time}+00:00") - EPOCH
+    except ValueError:
+        return None
+    return since_epoch // MICROSECOND + int(fraction.ljust(6, "0"))
 
 
 def _moment(match: re.Match[str], month: str, day: str) -> int | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 from pyspark import StorageLevel
 from pyspark.sql import Column, DataFrame, Row, SparkSession
@@ -17,7 +18,7 @@ from .session import task_count
 from .sources import Source
 from .tables import BOOLEAN, CHATS, SOURCE_ROWS, Export
 from .timestamp_format import FORMAT_ADVICE, date_order
-from .verdict import Finding, Shape
+from .verdict import Finding, Record, Shape
 
 Findings = dict[Finding, Row]
 
@@ -36,7 +37,7 @@ def load(
         task_count(spark, size), "file", "record"
     )
     order = date_order(options.timestamp_format)
-    judged = _judged(export, records, order).persist(StorageLevel.DISK_ONLY)
+    judged = _judged(export, records, order).persist(StorageLevel.MEMORY_AND_DISK_DESER)
     with unreadable.explained(spark, export, files, options):
         findings = _findings(judged)
 
@@ -53,12 +54,11 @@ def load(
 
 
 def _judged(export: Export, records: DataFrame, order: Finding | None) -> DataFrame:
-    def judge(record: Row) -> tuple[object, ...]:
-        return tuple(vars(verdict.judge(export, record, order)).values())
+    def judge(*cells: Any) -> tuple[object, ...]:
+        return tuple(vars(verdict.judge(export, Record(*cells), order)).values())
 
-    unchecked = {"file", "record", *export.text_columns} - {"id", "conversation"}
-    record = F.struct([name for name in records.columns if name not in unchecked])
-    judgement = F.udf(judge, verdict.SCHEMA)(record).alias("verdict")
+    cells = [name if name in records.columns else F.lit(None) for name in Record._fields]
+    judgement = F.udf(judge, verdict.SCHEMA)(*cells).alias("verdict")
     kept = ["file", "record", "shape", "replacements", *export.text_columns]
     return records.select(*kept, judgement).select(*kept, "verdict.*")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any
+from typing import NamedTuple
 
 from . import conversation, timestamps
 from .refusal import quoted
@@ -48,6 +48,20 @@ SHAPE_REASONS = {
 }
 
 
+class Record(NamedTuple):
+    """The columns of reader.read that a verdict depends on."""
+
+    shape: str
+    id: str | None
+    conversation: str | None
+    typed: list[str | None]
+    formatted: list[int | None]
+    has_password: bool
+    password_is_astray: bool
+    replacements: int | None
+    replaced_column: str | None
+
+
 @dataclass
 class Verdict:
     # The typed cells, for either order of slash dates: only the whole file can tell which holds.
@@ -65,8 +79,8 @@ class Verdict:
         self.findings.append((kind.value, column, detail))
 
 
-def judge(export: Export, record: Any, date_order: Finding | None) -> Verdict:
-    """Takes a record as reader.read makes it, and the order that timestampFormat sets, if any."""
+def judge(export: Export, record: Record, date_order: Finding | None) -> Verdict:
+    """The date order is the one that timestampFormat sets, if any."""
     verdict, shape = Verdict(), Shape(record.shape)
     if shape is Shape.HEADER:
         verdict.find(Finding.HEADER)
@@ -83,7 +97,9 @@ def judge(export: Export, record: Any, date_order: Finding | None) -> Verdict:
     return verdict
 
 
-def _judge_cells(export: Export, record: Any, date_order: Finding | None, verdict: Verdict) -> None:
+def _judge_cells(
+    export: Export, record: Record, date_order: Finding | None, verdict: Verdict
+) -> None:
     if not (record.id or "").strip():
         verdict.reject("id", "it has no value")
     for column, cell, formatted in zip(export.typed_columns, record.typed, record.formatted):
@@ -105,8 +121,8 @@ def _judge_cells(export: Export, record: Any, date_order: Finding | None, verdic
                 verdict.reject(column, f"{_shown(record, text)} is not a timestamp")
         verdict.month_first.append(values[0])
         verdict.day_first.append(values[1])
-    if "conversation" in export.columns and record.conversation:
-        _judge_conversation(record, verdict)
+    if record.conversation:
+        _judge_conversation(record, record.conversation, verdict)
 
 
 def _timestamp(
@@ -124,19 +140,19 @@ def _timestamp(
     return month_first, day_first
 
 
-def _judge_conversation(record: Any, verdict: Verdict) -> None:
-    if conversation.is_too_deep(record.conversation):
+def _judge_conversation(record: Record, text: str, verdict: Verdict) -> None:
+    if conversation.is_too_deep(text):
         limit = f"the JSON is nested deeper than the limit of {conversation.MAX_DEPTH:,} levels"
         verdict.find(Finding.PAST_LIMIT, "conversation", limit)
         return
     try:
-        conversation.messages(record.conversation)
+        conversation.messages(text)
     except conversation.BadConversation as error:
-        value = _shown(record, record.conversation)
+        value = _shown(record, text)
         verdict.reject("conversation", f"{value} is not a JSON array of messages ({error})")
 
 
-def _shown(record: Any, text: str) -> str:
+def _shown(record: Record, text: str) -> str:
     # A row with its cells in the wrong order would put the password here.
     if record.password_is_astray or (record.has_password and not WORD_OR_DATE.fullmatch(text)):
         return "the value (not shown, as the file holds passwords)"
