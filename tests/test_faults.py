@@ -72,13 +72,13 @@ def test_killed_while_updating(job, monkeypatch, commits):
 @pytest.mark.slow
 def test_killed_during_maintenance(job, monkeypatch):
     # These tables are too small to need compacting.
-    actions = maintenance._actions(job.lake())
+    actions = job.lake().actions()
     eager = SimpleNamespace(
         rewriteDataFiles=lambda table: actions.rewriteDataFiles(table).option("rewrite-all", "true")
     )
     export(job, "old")
     with monkeypatch.context() as patch:
-        patch.setattr(maintenance, "_actions", lambda _: eager)
+        patch.setattr(Lake, "actions", lambda _: eager)
         run_until(job, monkeypatch, "compact", 1, ONE_BAD_ROW, owner=maintenance)
     assert job.lake().snapshot(USERS).operation() == "replace"
     model.assert_mirrors(job, CHATS["old"])

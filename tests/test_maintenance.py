@@ -7,6 +7,7 @@ from py4j.protocol import Py4JJavaError
 
 import model
 from chatlake_job import maintenance
+from chatlake_job.lake import Lake
 from chatlake_job.tables import USERS
 from harness import chat
 
@@ -33,18 +34,39 @@ def test_compaction_merges_small_files_and_expiry_removes_them(job):
     assert job.rows("users") == rows
 
 
+def age(paths):
+    long_ago = time.time() - 4 * 24 * 3600
+    for path in paths:
+        os.utime(path, (long_ago, long_ago))
+
+
 def test_a_run_removes_old_orphans_only(job):
     job.run()
-    old, recent = (job.warehouse / "users" / "data" / f"{name}.parquet" for name in ("old", "new"))
-    old.touch()
-    long_ago = time.time() - 4 * 24 * 3600
-    for path in job.files("users"):
-        os.utime(path, (long_ago, long_ago))
-    recent.touch()
+    old = {
+        job.warehouse / "users/data/old.parquet",
+        job.warehouse / "organizations/metadata/m.avro",
+    }
+    for path in old:
+        path.touch()
+    age(job.files())
+    (job.warehouse / "users/data/new.parquet").touch()
     before = job.files()
     job.run()
-    assert job.files() == before - {old}
+    assert job.files() == before - old
     assert len(job.rows("users")) == 1
+
+
+def test_a_lake_with_no_orphans_is_not_searched_for_them(job, monkeypatch):
+    job.run()
+    for day in (2, 3):
+        job.write(f"chat_conversations/{day}.csv", [chat(f"new{day}", day=day), chat(f"old{day}")])
+        job.run()
+    job.sql("CALL system.rewrite_data_files('{db}.users', options => map('rewrite-all', 'true'))")
+    age(job.files())
+    monkeypatch.setattr(Lake, "actions", lambda _: pytest.fail("Iceberg's search was started"))
+    maintenance.remove_old_files(job.lake(), snapshot_days=7, snapshots_kept=5)
+    maintenance.remove_old_files(job.lake(), snapshot_days=0, snapshots_kept=2)
+    assert len(job.snapshots()["chat_conversations"]) == 2
 
 
 def test_a_failure_of_maintenance_is_not_swallowed(job):
@@ -59,12 +81,12 @@ def test_a_failure_of_maintenance_is_not_swallowed(job):
 def test_a_file_that_cannot_be_deleted_fails_the_run(job, monkeypatch):
     job.run()
     (job.warehouse / "users" / "data" / "stuck.parquet").touch()
-    actions = maintenance._actions(job.lake())
+    actions = job.lake().actions()
     keep = job.spark._jvm.java.util.stream.Stream.builder()  # A consumer that deletes nothing.
     denied = SimpleNamespace(
         deleteOrphanFiles=lambda t: actions.deleteOrphanFiles(t).deleteWith(keep)
     )
-    monkeypatch.setattr(maintenance, "_actions", lambda _: denied)
+    monkeypatch.setattr(Lake, "actions", lambda _: denied)
     with pytest.raises(OSError, match=r"could not delete 1 files .*stuck\.parquet"):
         maintenance.remove_old_files(job.lake(), snapshot_days=0, snapshots_kept=1)
 

@@ -32,6 +32,7 @@ class Lake:
         self.run_id = run_id
         self._utilities = jvm(spark).org.apache.iceberg.spark.Spark3Util
         self._existing = {t.name for t in ALL_TABLES if spark.catalog.tableExists(self._name(t))}
+        self.earlier_tables = [table for table in ALL_TABLES if table.name in self._existing]
 
     def create_tables(self) -> None:
         """Creates the tables that are missing, and adds the columns that are."""
@@ -44,6 +45,9 @@ class Lake:
     def iceberg(self, table: Table) -> Any:
         """Iceberg's own handle on a table that exists."""
         return self._utilities.loadIcebergTable(self.spark._jsparkSession, self._name(table))
+
+    def actions(self) -> Any:
+        return jvm(self.spark).org.apache.iceberg.spark.actions.SparkActions.get()
 
     def snapshot(self, table: Table) -> Any | None:
         return self.iceberg(table).currentSnapshot() if table.name in self._existing else None

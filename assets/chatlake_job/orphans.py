@@ -1,0 +1,59 @@
+"""Removes the files in a table's folder that no snapshot names."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from posixpath import basename
+from typing import Any
+
+from .lake import Lake
+from .session import jvm
+
+
+def sweep(lake: Lake, handle: Any, cutoff: int) -> int:
+    """Removes the orphans from before the cutoff, and returns their number."""
+    # Iceberg's action costs several Spark jobs, so it starts only if it can find something.
+    if not _may_have_orphans(lake, handle, cutoff):
+        return 0
+    action = lake.actions().deleteOrphanFiles(handle).olderThan(cutoff).usePrefixListing(True)
+    orphans = set(action.execute().orphanFileLocations())
+    # Iceberg only logs a failed deletion. What expiry failed to delete is an orphan by now too.
+    if orphans and (left := orphans & {file.location() for file in _files(handle)}):
+        raise OSError(f"could not delete {len(left):,} files of old data, such as {min(left)}")
+    return len(orphans)
+
+
+def _may_have_orphans(lake: Lake, handle: Any, cutoff: int) -> bool:
+    metadata = _metadata_names(lake, handle)
+    others = [file for file in _files(handle) if basename(file.location()) not in metadata]
+    is_accounted_for = len(others) == _content_file_count(handle)
+    return not is_accounted_for and any(file.createdAtMillis() < cutoff for file in others)
+
+
+def _metadata_names(lake: Lake, handle: Any) -> set[str]:
+    reachable = jvm(lake.spark).org.apache.iceberg.ReachableFileUtil
+    locations = [
+        reachable.versionHintLocation(handle),
+        *reachable.metadataFileLocations(handle, False),
+        *reachable.manifestListLocations(handle),
+        *reachable.statisticsFilesLocations(handle),
+    ]
+    for snapshot in handle.snapshots():
+        locations += [manifest.path() for manifest in snapshot.allManifests(handle.io())]
+    return set(map(basename, locations))
+
+
+def _content_file_count(handle: Any) -> int:
+    """The files of the oldest snapshot, and those added since. A gap in between makes it low."""
+    return sum(
+        int(snapshot.summary()[f"{'added' if index else 'total'}-{kind}-files"] or 0)
+        for index, snapshot in enumerate(handle.snapshots())
+        for kind in ("data", "delete")
+    )
+
+
+def _files(handle: Any) -> Iterator[Any]:
+    files = handle.io().listPrefix(handle.location() + "/").iterator()
+    # Py4J's own iteration takes a failed listing for its end.
+    while files.hasNext():
+        yield files.next()
