@@ -71,6 +71,12 @@ def _find_change(lake: Lake, plan: Plan, options: Options, export: Export) -> Ch
     sources = [source for source in plan.sources if source.export is export]
     files = [(source, layout) for source, layout in plan.fresh if source.export is export]
     fresh = validation.load(lake.spark, export, files, options)
+    size = sum(source.estimated_size for source in sources)
+    if plan.is_full and (count := versions.count_if_all_win(fresh)) is not None:
+        return Change(
+            export, sources, fresh, count, count, rows=fresh.select(*export.columns), size=size
+        )
+
     index = _index_before_and_now(lake, plan, export, fresh)
     ids = versions.compare(index).persist(StorageLevel.DISK_ONLY)
     total = versions.totals(ids)
@@ -80,18 +86,14 @@ def _find_change(lake: Lake, plan: Plan, options: Options, export: Export) -> Ch
         change.rejected = versions.rejected(index, ids)
     if not plan.is_full and not total.changed:
         return change
-    size = sum(source.estimated_size for source in sources)
     change.size = size * total.changed // max(1, total.ids, total.changed)
 
     added = fresh
     if unread := [source for source in sources if source.name in total.unread]:
         added = added.unionByName(_read_again(lake, options, export, unread))
     changed = ids.where("changed")
-    # When every row of a full run wins, there is nothing to pick.
-    if not plan.is_full or total.rows != total.ids:
-        winners = changed.select("now.file", "now.record").hint("shuffle_hash")
-        added = added.join(winners, ["file", "record"], "left_semi")
-    change.rows = added.select(*export.columns)
+    winners = changed.select("now.file", "now.record").hint("shuffle_hash")
+    change.rows = added.join(winners, ["file", "record"], "left_semi").select(*export.columns)
     if not plan.is_full:
         stored = lake.read(export)
         change.changed_ids, change.days = changed.select("id"), total.days

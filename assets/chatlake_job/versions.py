@@ -8,6 +8,12 @@ from pyspark.sql import functions as F
 from .tables import REJECTED_ROWS
 
 
+def count_if_all_win(rows: DataFrame) -> int | None:
+    """The number of rows, if none is bad and no id repeats. This is far cheaper than compare."""
+    count, ids = rows.agg(F.count("*"), F.count_distinct("id")).collect()[0]
+    return count if count == ids else None
+
+
 def compare(rows: DataFrame) -> DataFrame:
     """For each id, the winner among the rows marked `before` and among those marked `now`.
 
