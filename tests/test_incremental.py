@@ -8,7 +8,7 @@ from itertools import cycle
 import pytest
 
 import model
-from chatlake_job import counts
+from chatlake_job import counts, plan
 from chatlake_job.packed import unpacked
 from chatlake_job.tables import WORD_TOTALS
 from harness import chat, said, utc
@@ -57,7 +57,8 @@ def test_random_changes(job, seed, capsys, monkeypatch):
     rng = random.Random(seed)
     # As the data grows and shrinks, so does the number of tasks that share the words.
     tasks = cycle([1, 3, 2])
-    monkeypatch.setattr(counts, "task_count", lambda *_: next(tasks))
+    for module in (plan, counts):
+        monkeypatch.setattr(module, "task_count", lambda *_: next(tasks))
     job.remove("chat_conversations.csv")
     files = {name: [random_chat(rng) for _ in range(6)] for name in "abc"}
     written = {}

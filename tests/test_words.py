@@ -13,9 +13,7 @@ from harness import ASSETS, said
 
 
 def split(text, stop=()):
-    counts = words.count_chunks([words.chunked(text)])
-    words.apply_rules(counts, frozenset(stop))
-    return sorted(counts.elements())
+    return sorted(words.count([words.chunked(text)], frozenset(stop)).elements())
 
 
 @pytest.mark.parametrize(
@@ -65,7 +63,11 @@ def test_every_listed_stop_word_can_occur():
     assert [word for word in listed if len(word) > 1 and split(word) != [word]] == []
 
 
-def test_tallies_handed_on_in_lots_add_up_to_the_same(monkeypatch):
+@pytest.mark.parametrize(
+    ("module", "limit"),
+    [(tally, "LOT_BYTES"), (tally, "SUMMED_WORDS"), (packed, "WORDS_A_ROW")],
+)
+def test_tallies_handed_on_in_pieces_add_up_to_the_same(monkeypatch, module, limit):
     chats = [
         (day, "org", 1, json.dumps([said(f"w{day} w{n} shared"), said("hidden", "System")]))
         for day in (1, 2)
@@ -73,15 +75,17 @@ def test_tallies_handed_on_in_lots_add_up_to_the_same(monkeypatch):
     ]
 
     def totals():
-        summed = Counter()
-        for _, (owner, role, *counts) in tally.tally(chats, frozenset()):
+        summed, rows = Counter(), list(tally.tally(chats, frozenset()))
+        for _, (owner, role, *counts) in rows:
             summed.update({(owner, role, word): n for word, n in packed.unpack(*counts)})
-        return summed
+        return summed, len(rows)
 
-    at_once = totals()
-    monkeypatch.setattr(tally, "LOT_BYTES", 50)
-    monkeypatch.setattr(packed, "WORDS_A_ROW", 3)
-    assert totals() == at_once
+    at_once, few_rows = totals()
+    monkeypatch.setattr(tally, "SLICE_BYTES", 3)
+    monkeypatch.setattr(module, limit, 3)
+    in_pieces, many_rows = totals()
+    assert in_pieces == at_once
+    assert many_rows > 3 * few_rows
     assert at_once[1, "user", "w1"] == 21
     assert at_once["org", "user", "shared"] == 40
     assert {key[1] for key in at_once} == {"user"}

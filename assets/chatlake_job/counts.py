@@ -16,7 +16,7 @@ from .days import counted_on
 from .lake import Lake
 from .packed import unpacked
 from .plan import Plan
-from .session import task_count
+from .session import raw_rdd, task_count
 from .tables import CHATS, DAY_COUNTS, GLOBAL_COUNTS, ORG_ROLE_COUNTS, WORD_TOTALS
 
 DAY_SCHEMA = "day int, role string, words string, counts array<bigint>"
@@ -53,7 +53,7 @@ def _update_totals(lake: Lake, plan: Plan, tallies: RDD[Any]) -> None:
     if not plan.is_full:
         tallies = tallies.union(lake.read(WORD_TOTALS).rdd.map(tuple))
     # A power of two seldom changes, so most stored rows stay in one piece.
-    shares = 1 << (task_count(lake.spark, plan.size) - 1).bit_length()
+    shares = 1 << (plan.tasks - 1).bit_length()
     shared = tallies.flatMap(partial(totals.share_out, shares=shares)).partitionBy(shares, int)
     rows = shared.mapPartitions(totals.add_up)
     summed = lake.spark.createDataFrame(rows, totals.SCHEMA, verifySchema=False)
@@ -74,17 +74,16 @@ def _tallies(lake: Lake, change: Change, stopwords: frozenset[str]) -> RDD[tally
     if change.removed is not None:
         chats = chats.unionByName(_countable(change.removed, sign=-1))
     # Each of the table's files holds one day, so a task sees few days without a shuffle.
-    shared = chats.coalesce(task_count(lake.spark, change.size))
-    return shared.rdd.mapPartitions(partial(tally.tally, stopwords=stopwords))
+    rows = raw_rdd(chats.coalesce(task_count(lake.spark, change.size)))
+    return rows.map(tally.parse).mapPartitions(partial(tally.tally, stopwords=stopwords))
 
 
 def _countable(chats: DataFrame, sign: int) -> DataFrame:
-    return chats.where(F.col("deleted_at").isNull() & F.col("conversation").isNotNull()).select(
-        F.unix_date(F.to_date("created_at")).alias("day"),
-        "organization_id",
-        F.lit(sign).alias("sign"),
-        "conversation",
-    )
+    """One column, for tally.parse."""
+    day = F.unix_date(F.to_date("created_at"))
+    group = F.to_json(F.array(day.cast("string"), "organization_id", F.lit(str(sign))))
+    counted = chats.where(F.col("deleted_at").isNull() & F.col("conversation").isNotNull())
+    return counted.select(F.concat(group, F.lit("\n"), "conversation").cast("binary").alias("chat"))
 
 
 def _top_of_each_organization_and_role(counts: DataFrame) -> DataFrame:

@@ -19,7 +19,7 @@ from .layout import HEAD_BYTES, Layout, column_warnings, find_layout
 from .options import Options
 from .refusal import Refusal
 from .session import task_count
-from .sources import Source, find_sources
+from .sources import Source, belongs_to, find_sources
 from .storage import Storage
 from .tables import Export
 from .timestamp_format import check_timestamp_format
@@ -30,7 +30,7 @@ from .unreadable import damaged, is_damage
 class Plan:
     is_full: bool  # Nothing that the tables hold can be built on.
     sources: list[Source]
-    size: int  # Roughly how many bytes of CSV they hold.
+    tasks: int  # How many should share the work on all of them.
     fresh: list[tuple[Source, Layout]]  # The files that are new or changed, unless empty.
     stale: list[str]  # The files that are new, changed or gone.
     stopwords: frozenset[str]
@@ -38,7 +38,7 @@ class Plan:
     warnings: list[str]
 
     def touches(self, export: Export) -> bool:
-        return any(name.lower().startswith(export.name) for name in self.stale)
+        return any(belongs_to(export, name) for name in self.stale)
 
 
 def make_plan(lake: Lake, options: Options) -> Plan:
@@ -47,8 +47,8 @@ def make_plan(lake: Lake, options: Options) -> Plan:
     check_timestamp_format(lake.spark, options.timestamp_format)
     stopwords = words.stopwords(storage.read(options.stopwords), options.extra_stopwords)
     sources, warnings = find_sources(storage, options.raw, options.manifest)
-    size = sum(source.estimated_size for source in sources)
-    lake.spark.conf.set("spark.sql.shuffle.partitions", task_count(lake.spark, size))
+    tasks = task_count(lake.spark, sum(source.estimated_size for source in sources))
+    lake.spark.conf.set("spark.sql.shuffle.partitions", tasks)
 
     rules = _rules(options, stopwords)
     last = None if options.rebuild else load_checkpoint(lake, rules)
@@ -69,7 +69,7 @@ def make_plan(lake: Lake, options: Options) -> Plan:
     return Plan(
         is_full=last is None,
         sources=sources,
-        size=size,
+        tasks=tasks,
         fresh=fresh,
         stale=stale,
         stopwords=stopwords,

@@ -8,7 +8,9 @@ import os
 import sys
 from typing import Any
 
-from pyspark.sql import SparkSession
+from pyspark import RDD
+from pyspark.serializers import NoOpSerializer
+from pyspark.sql import DataFrame, SparkSession
 
 # Enough to be worth a task, and little enough to sort in memory.
 TASK_BYTES = 64 << 20
@@ -27,6 +29,7 @@ SETTINGS = {
     "spark.sql.inMemoryColumnarStorage.compressed": "false",
     # Few words repeat within a sum, so a first, small hash table would only be missed.
     "spark.sql.codegen.aggregate.map.twolevel.enabled": "false",
+    "spark.sql.ui.explainMode": "simple",
     "spark.sql.optimizer.canChangeCachedPlanOutputPartitioning": "false",
 }
 
@@ -47,6 +50,13 @@ def run_id(spark: SparkSession) -> str:
 def jvm(spark: SparkSession) -> Any:
     """The way to Hadoop's and Iceberg's Java interfaces, which PySpark does not wrap."""
     return spark._jvm
+
+
+def raw_rdd(rows: DataFrame) -> RDD[bytes]:
+    """The values of one binary column. DataFrame.rdd would decode, pickle and encode each."""
+    spark = rows.sparkSession
+    values = getattr(rows._jdf, "as")(jvm(spark).org.apache.spark.sql.Encoders.BINARY())
+    return RDD(values.toJavaRDD(), spark.sparkContext, NoOpSerializer())
 
 
 def task_count(spark: SparkSession, size: int) -> int:

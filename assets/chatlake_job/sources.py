@@ -58,9 +58,14 @@ def find_sources(
     return sources, warnings
 
 
+def belongs_to(export: Export, path: str) -> bool:
+    """Whether a path under the raw location is the export's file, its folder or inside that."""
+    return path.partition("/")[0].lower() in [export.name + suffix for suffix in ("", *SUFFIXES)]
+
+
 def _files_of(export: Export, storage: Storage, entries: list[Entry]) -> Iterator[Source]:
     for entry in entries:
-        if entry.name.lower() in [export.name + suffix for suffix in ("", *SUFFIXES)]:
+        if belongs_to(export, entry.name):
             yield from _walk(export, storage, entry, entry.name)
 
 

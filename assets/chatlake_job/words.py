@@ -14,7 +14,7 @@ from functools import lru_cache
 from itertools import chain
 
 SHORTEST, LONGEST = 2, 40
-REMEMBERED_CHUNKS = 100_000
+REMEMBERED_CHUNKS, LONGEST_REMEMBERED = 100_000, 20
 
 URL = re.compile(r"(?:https?://|www\.)[!-~]+")
 # Starting only where a run starts keeps the search linear on long runs with no @.
@@ -48,18 +48,16 @@ def chunked(text: str) -> bytes:
     return text.encode(errors="replace").translate(BLANK_PUNCTUATION)
 
 
-def count_chunks(texts: Iterable[bytes]) -> Counter[str]:
-    return Counter(chain.from_iterable(map(str.split, map(bytes.decode, texts))))
-
-
-def apply_rules(counts: dict[str, int], stop: frozenset[str]) -> None:
-    """Turns the counts of chunks into those of their words."""
+def count(texts: Iterable[bytes], stop: frozenset[str]) -> Counter[str]:
+    """How often each word occurs in texts that are chunked."""
+    counts = Counter(chain.from_iterable(map(str.split, map(bytes.decode, texts))))
     unusual = UNUSUAL_CHUNK.findall(f" {' '.join(counts)} ")
     for chunk, times in [(chunk, counts.pop(chunk)) for chunk in unusual]:
-        for word in _remembered(chunk) if len(chunk) <= LONGEST else _words_of(chunk):
+        for word in _remembered(chunk) if len(chunk) <= LONGEST_REMEMBERED else _words_of(chunk):
             counts[word] = counts.get(word, 0) + times
     for word in counts.keys() & stop:
-        del counts[word]
+        counts.pop(word)
+    return counts
 
 
 class _WordCharacters(dict[int, int]):
