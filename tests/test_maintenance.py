@@ -61,12 +61,22 @@ def test_a_lake_with_no_orphans_is_not_searched_for_them(job, monkeypatch):
     for day in (2, 3):
         job.write(f"chat_conversations/{day}.csv", [chat(f"new{day}", day=day), chat(f"old{day}")])
         job.run()
-    job.sql("CALL system.rewrite_data_files('{db}.users', options => map('rewrite-all', 'true'))")
+    lake = job.lake()
+    lake.actions().rewriteDataFiles(lake.iceberg(USERS)).option("rewrite-all", "true").execute()
     age(job.files())
     monkeypatch.setattr(Lake, "actions", lambda _: pytest.fail("Iceberg's search was started"))
     maintenance.remove_old_files(job.lake(), snapshot_days=7, snapshots_kept=5)
-    maintenance.remove_old_files(job.lake(), snapshot_days=0, snapshots_kept=2)
+    monkeypatch.setattr(maintenance, "DAY_MILLIS", 0)
+    maintenance.remove_old_files(job.lake(), snapshot_days=7, snapshots_kept=2)
     assert len(job.snapshots()["chat_conversations"]) == 2
+
+
+def test_erasing_removes_what_a_dropped_table_left(job):
+    left = job.warehouse / "chat_conversations/data/left.parquet"
+    left.parent.mkdir(parents=True)
+    left.touch()
+    job.run("--snapshot-days=0", "--snapshots-kept=1")
+    assert not left.exists()
 
 
 def test_a_failure_of_maintenance_is_not_swallowed(job):

@@ -28,12 +28,13 @@ def compact(lake: Lake) -> None:
 def remove_old_files(lake: Lake, snapshot_days: int, snapshots_kept: int) -> None:
     now = int(time.time() * 1000)
     orphan_cutoff = now - min(snapshot_days, ORPHAN_DAYS) * DAY_MILLIS
-    # A table that this run has created has nothing old.
-    for table in lake.earlier_tables:
+    for table in ALL_TABLES:
         handle = lake.iceberg(table)
         if count := _expire(handle, now - snapshot_days * DAY_MILLIS, snapshots_kept):
             print(f"{table.name}: expired {count:,} snapshots")
-        if count := orphans.sweep(lake, handle, orphan_cutoff):
+        # Erasing text must not rest on a quick test.
+        is_needed = snapshot_days == 0 or orphans.may_exist(lake, table, orphan_cutoff)
+        if is_needed and (count := orphans.sweep(lake, handle, orphan_cutoff)):
             print(f"{table.name}: removed {count:,} orphan files")
 
 

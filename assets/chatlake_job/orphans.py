@@ -8,26 +8,34 @@ from typing import Any
 
 from .lake import Lake
 from .session import jvm
+from .tables import Table
+
+# Past this many, looking at each file from Python costs more than Iceberg's search does.
+MAX_COUNTED_FILES = 5_000
+
+
+def may_exist(lake: Lake, table: Table, cutoff: int) -> bool:
+    """A quick test by the number of files, which saves the several Spark jobs of a sweep."""
+    # What a dropped table of the same name left behind can wait for the next run.
+    if table not in lake.earlier_tables:
+        return False
+    handle = lake.iceberg(table)
+    expected = _content_file_count(handle)
+    if expected > MAX_COUNTED_FILES:
+        return True
+    metadata = _metadata_names(lake, handle)
+    others = [file for file in _files(handle) if basename(file.location()) not in metadata]
+    return len(others) != expected and any(file.createdAtMillis() < cutoff for file in others)
 
 
 def sweep(lake: Lake, handle: Any, cutoff: int) -> int:
     """Removes the orphans from before the cutoff, and returns their number."""
-    # Iceberg's action costs several Spark jobs, so it starts only if it can find something.
-    if not _may_have_orphans(lake, handle, cutoff):
-        return 0
     action = lake.actions().deleteOrphanFiles(handle).olderThan(cutoff).usePrefixListing(True)
     orphans = set(action.execute().orphanFileLocations())
     # Iceberg only logs a failed deletion. What expiry failed to delete is an orphan by now too.
     if orphans and (left := orphans & {file.location() for file in _files(handle)}):
         raise OSError(f"could not delete {len(left):,} files of old data, such as {min(left)}")
     return len(orphans)
-
-
-def _may_have_orphans(lake: Lake, handle: Any, cutoff: int) -> bool:
-    metadata = _metadata_names(lake, handle)
-    others = [file for file in _files(handle) if basename(file.location()) not in metadata]
-    is_accounted_for = len(others) == _content_file_count(handle)
-    return not is_accounted_for and any(file.createdAtMillis() < cutoff for file in others)
 
 
 def _metadata_names(lake: Lake, handle: Any) -> set[str]:
@@ -44,7 +52,10 @@ def _metadata_names(lake: Lake, handle: Any) -> set[str]:
 
 
 def _content_file_count(handle: Any) -> int:
-    """The files of the oldest snapshot, and those added since. A gap in between makes it low."""
+    """The files of the oldest snapshot, and those added since.
+
+    If snapshots in between have expired, this is too low, which only costs a sweep.
+    """
     return sum(
         int(snapshot.summary()[f"{'added' if index else 'total'}-{kind}-files"] or 0)
         for index, snapshot in enumerate(handle.snapshots())
