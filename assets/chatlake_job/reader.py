@@ -145,8 +145,8 @@ def _shape(layout: Layout) -> Column:
     separator = _literal(layout.separator)
     padding = rf"[\s&&[^{separator}]]*+"
     # Java matches this faster than the possessive form, which means the same.
-    unquoted = '(?>[^"]*)'
-    field = rf'(?:"{unquoted}(?:""{unquoted})*+"{padding}|(?!")[^{separator}]*+)'
+    no_quotes = '(?>[^"]*)'
+    field = rf'(?:"{no_quotes}(?:""{no_quotes})*+"{padding}|(?!")[^{separator}]*+)'
     field = padding + field if layout.spaced else field
 
     def has_more_fields(count: str) -> Column:

@@ -57,7 +57,8 @@ def _judged(export: Export, records: DataFrame, order: Finding | None) -> DataFr
     def judge(*cells: Any) -> tuple[object, ...]:
         return tuple(vars(verdict.judge(export, Record(*cells), order)).values())
 
-    cells = [name if name in records.columns else F.lit(None) for name in Record._fields]
+    lacking = {"conversation"} - export.columns.keys()
+    cells = [F.lit(None) if name in lacking else F.col(name) for name in Record._fields]
     judgement = F.udf(judge, verdict.SCHEMA)(*cells).alias("verdict")
     kept = ["file", "record", "shape", "replacements", *export.text_columns]
     return records.select(*kept, judgement).select(*kept, "verdict.*")
@@ -80,13 +81,22 @@ def _findings(judged: DataFrame) -> dict[str, Findings]:
 
 
 def _check_file(file: str, found: Findings, order: Finding | None) -> None:
-    def at(kind: Finding) -> str:
-        return f"{place(file, found[kind].record, found[kind].column)}: {found[kind].detail}"
-
     if Finding.PAST_LIMIT in found:
-        raise Refusal(f"{at(Finding.PAST_LIMIT)}. Shorten the record, or remove it.")
+        past_limit = _described(file, found[Finding.PAST_LIMIT])
+        raise Refusal(f"{past_limit}. Shorten the record, or remove it.")
     if Finding.HEADER not in found:
         raise Refusal(f"{file}: the lines above the header cannot be told apart. Remove them.")
+    _check_date_order(file, found, order)
+
+
+def _described(file: str, finding: Row) -> str:
+    return f"{place(file, finding.record, finding.column)}: {finding.detail}"
+
+
+def _check_date_order(file: str, found: Findings, order: Finding | None) -> None:
+    def at(kind: Finding) -> str:
+        return _described(file, found[kind])
+
     orders = found.keys() & {Finding.DAY_FIRST, Finding.MONTH_FIRST}
     if order and orders and order not in orders:
         (other,) = orders
