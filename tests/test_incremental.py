@@ -8,7 +8,7 @@ from itertools import cycle
 import pytest
 
 import model
-from chatlake_job import counts, plan
+from chatlake_job import counts, plan, versions
 from chatlake_job.packed import unpacked
 from chatlake_job.tables import WORD_TOTALS
 from harness import chat, said, utc
@@ -108,6 +108,24 @@ def test_a_run_does_only_the_work_that_changed(job, capsys):
     job.remove("chat_conversations/newer.csv")
     job.run()
     model.assert_mirrors(job, [first, other])
+
+
+def test_new_ids_are_added_without_comparing_versions(job, monkeypatch):
+    monkeypatch.delattr(versions, "compare")
+    old, new = [chat("first"), chat("other", day=9)], [chat("late", "glue"), chat("new", day=3)]
+    job.write("chat_conversations.csv", old)
+    job.run()
+    ninth = {path for path in data_files(job, "chat_conversations") if "2025-03-09" in path}
+
+    job.write("chat_conversations/new.csv", new)
+    job.write("users/more.csv", "id\nsecond\n")
+    job.write("organizations/none.csv", "id\n")
+    job.run()
+    model.assert_mirrors(job, old + new)
+    assert ninth
+    assert ninth < data_files(job, "chat_conversations")
+    assert sorted(row[0] for row in job.rows("users").elements()) == ["second", "user"]
+    assert len(job.snapshots()["organizations"]) == 1
 
 
 def test_what_makes_a_run_start_afresh(job, capsys):

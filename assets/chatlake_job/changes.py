@@ -72,12 +72,16 @@ def _find_change(lake: Lake, plan: Plan, options: Options, export: Export) -> Ch
     files = [(source, layout) for source, layout in plan.fresh if source.export is export]
     fresh = validation.load(lake.spark, export, files, options)
     size = sum(source.estimated_size for source in sources)
-    if plan.is_full and (count := versions.count_if_all_win(fresh)) is not None:
-        return Change(
-            export, sources, fresh, count, count, rows=fresh.select(*export.columns), size=size
-        )
-
     index = _index_before_and_now(lake, plan, export, fresh)
+    if total := versions.count_if_all_win(index):
+        change = Change(export, sources, fresh, total.rows, total.ids)
+        change.size = size * total.added // max(1, total.rows)
+        if plan.is_full:
+            change.rows = fresh.select(*export.columns)
+        elif total.added:
+            _append(change, lake.read(export))
+        return change
+
     ids = versions.compare(index).persist(StorageLevel.DISK_ONLY)
     total = versions.totals(ids)
 
@@ -101,6 +105,12 @@ def _find_change(lake: Lake, plan: Plan, options: Options, export: Export) -> Ch
         kept = change.on_its_days(stored).join(change.changed_ids, "id", "left_anti")
         change.rows = change.rows.unionByName(kept)
     return change
+
+
+def _append(change: Change, stored: DataFrame) -> None:
+    days = change.fresh.agg(F.collect_set(F.unix_date("day"))).collect()[0][0]
+    change.changed_ids, change.days = change.fresh.select("id"), days
+    change.rows = change.on_its_days(stored).unionByName(change.fresh.select(*stored.columns))
 
 
 def _index_before_and_now(lake: Lake, plan: Plan, export: Export, fresh: DataFrame) -> DataFrame:

@@ -8,10 +8,17 @@ from pyspark.sql import functions as F
 from .tables import REJECTED_ROWS
 
 
-def count_if_all_win(rows: DataFrame) -> int | None:
-    """The number of rows, if none is bad and no id repeats. This is far cheaper than compare."""
-    count, ids = rows.agg(F.count("*"), F.count_distinct("id")).collect()[0]
-    return count if count == ids else None
+def count_if_all_win(rows: DataFrame) -> Row | None:
+    """Counts all rows and the added ones, unless a row is gone or bad, or an id repeats.
+
+    This is far cheaper than compare.
+    """
+    total = rows.agg(
+        F.count("*").alias("rows"),
+        F.count_distinct(F.when(F.col("now"), F.col("id"))).alias("ids"),
+        F.count_if(~F.col("before")).alias("added"),
+    ).collect()[0]
+    return total if total.rows == total.ids else None
 
 
 def compare(rows: DataFrame) -> DataFrame:
