@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import reduce
 
 from pyspark import StorageLevel
-from pyspark.sql import DataFrame
+from pyspark.sql import DataFrame, Row
 from pyspark.sql import functions as F
 
 from . import validation, versions
@@ -71,31 +71,45 @@ def _find_change(lake: Lake, plan: Plan, options: Options, export: Export) -> Ch
     sources = [source for source in plan.sources if source.export is export]
     files = [(source, layout) for source, layout in plan.fresh if source.export is export]
     fresh = validation.load(lake.spark, export, files, options)
-    size = sum(source.estimated_size for source in sources)
     index = _index_before_and_now(lake, plan, export, fresh)
     if total := versions.count_if_all_win(index):
         change = Change(export, sources, fresh, total.rows, total.ids)
-        change.size = size * total.added // max(1, total.rows)
-        if plan.is_full:
-            change.rows = fresh.select(*export.columns)
-        elif total.added:
-            _append(change, lake.read(export))
+        if plan.is_full or total.added:
+            change.size = _size_of(total.added, total.ids, sources)
+            _add_rows(lake, plan, change)
         return change
 
     ids = versions.compare(index).persist(StorageLevel.DISK_ONLY)
     total = versions.totals(ids)
-
     change = Change(export, sources, fresh, total.rows, total.ids)
     if total.has_bad_rows or total.ties:
         change.rejected = versions.rejected(index, ids)
-    if not plan.is_full and not total.changed:
-        return change
-    change.size = size * total.changed // max(1, total.ids, total.changed)
+    if plan.is_full or total.changed:
+        change.size = _size_of(total.changed, total.ids, sources)
+        _replace_rows(lake, plan, options, change, ids.where("changed"), total)
+    return change
 
-    added = fresh
-    if unread := [source for source in sources if source.name in total.unread]:
+
+def _size_of(changed: int, ids: int, sources: list[Source]) -> int:
+    return sum(source.estimated_size for source in sources) * changed // max(1, ids, changed)
+
+
+def _add_rows(lake: Lake, plan: Plan, change: Change) -> None:
+    """Every fresh row joins the table, and no stored row leaves it."""
+    change.rows = change.fresh.select(*change.export.columns)
+    if not plan.is_full:
+        days = change.fresh.agg(F.collect_set(F.unix_date("day"))).collect()[0][0]
+        change.changed_ids, change.days = change.fresh.select("id"), days
+        change.rows = change.on_its_days(lake.read(change.export)).unionByName(change.rows)
+
+
+def _replace_rows(
+    lake: Lake, plan: Plan, options: Options, change: Change, changed: DataFrame, total: Row
+) -> None:
+    """The winning row of each changed id takes the place of the stored one."""
+    export, added = change.export, change.fresh
+    if unread := [source for source in change.sources if source.name in total.unread]:
         added = added.unionByName(_read_again(lake, options, export, unread))
-    changed = ids.where("changed")
     winners = changed.select("now.file", "now.record").hint("shuffle_hash")
     change.rows = added.join(winners, ["file", "record"], "left_semi").select(*export.columns)
     if not plan.is_full:
@@ -104,13 +118,6 @@ def _find_change(lake: Lake, plan: Plan, options: Options, export: Export) -> Ch
         change.removed = change.among(stored)
         kept = change.on_its_days(stored).join(change.changed_ids, "id", "left_anti")
         change.rows = change.rows.unionByName(kept)
-    return change
-
-
-def _append(change: Change, stored: DataFrame) -> None:
-    days = change.fresh.agg(F.collect_set(F.unix_date("day"))).collect()[0][0]
-    change.changed_ids, change.days = change.fresh.select("id"), days
-    change.rows = change.on_its_days(stored).unionByName(change.fresh.select(*stored.columns))
 
 
 def _index_before_and_now(lake: Lake, plan: Plan, export: Export, fresh: DataFrame) -> DataFrame:

@@ -32,8 +32,11 @@ def remove_old_files(lake: Lake, snapshot_days: int, snapshots_kept: int) -> Non
         handle = lake.iceberg(table)
         if count := _expire(handle, now - snapshot_days * DAY_MILLIS, snapshots_kept):
             print(f"{table.name}: expired {count:,} snapshots")
-        # Erasing text must not rest on a quick test.
-        is_needed = snapshot_days == 0 or orphans.may_exist(lake, table, orphan_cutoff)
+        # Erasing text must not rest on a quick test. Otherwise, what a dropped table left in
+        # the folder of a new one can wait for the next run.
+        is_needed = snapshot_days == 0 or (
+            table in lake.earlier_tables and orphans.may_exist(lake, handle, orphan_cutoff)
+        )
         if is_needed and (count := orphans.sweep(lake, handle, orphan_cutoff)):
             print(f"{table.name}: removed {count:,} orphan files")
 

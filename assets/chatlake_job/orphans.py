@@ -8,18 +8,13 @@ from typing import Any
 
 from .lake import Lake
 from .session import jvm
-from .tables import Table
 
 # Past this many, looking at each file from Python costs more than Iceberg's search does.
 MAX_COUNTED_FILES = 5_000
 
 
-def may_exist(lake: Lake, table: Table, cutoff: int) -> bool:
+def may_exist(lake: Lake, handle: Any, cutoff: int) -> bool:
     """A quick test by the number of files, which saves the several Spark jobs of a sweep."""
-    # What a dropped table of the same name left behind can wait for the next run.
-    if table not in lake.earlier_tables:
-        return False
-    handle = lake.iceberg(table)
     expected = _content_file_count(handle)
     if expected > MAX_COUNTED_FILES:
         return True

@@ -29,8 +29,9 @@ SETTINGS = {
     "spark.sql.inMemoryColumnarStorage.compressed": "false",
     # Few words repeat within a sum, so a first, small hash table would only be missed.
     "spark.sql.codegen.aggregate.map.twolevel.enabled": "false",
-    "spark.sql.ui.explainMode": "simple",
     "spark.sql.optimizer.canChangeCachedPlanOutputPartitioning": "false",
+    # Spark writes out each plan again after every stage, and this is its shortest form.
+    "spark.sql.ui.explainMode": "simple",
 }
 
 

@@ -36,7 +36,7 @@ SLASH_DATE, *PLAIN_DATES = (
         r"(?P<month>[a-z]{3,9}) \s (?P<day>\d\d?) ,? \s (?P<year>\d{4})",
     )
 )
-# What databases write. The forms above read it too, but take four times as long.
+# What databases write. The forms above read it too, but more slowly.
 USUAL_FORM = re.compile(
     r"(\d{4}-\d\d-\d\d[T ](?!24)\d\d:\d\d:\d\d)(?:\.(\d{1,6}))?(?:Z|\+00|\+00:00)?", re.ASCII
 )

@@ -28,15 +28,14 @@ Total = tuple[str, Optional[str], Optional[str], str, list[int]]
 
 def share_out(row: Counts, shares: int) -> Iterator[tuple[int, Counts]]:
     organization, role, words, counts = row
-    words_of: list[list[bytes]] = [[] for _ in range(shares)]
-    counts_of: list[list[int]] = [[] for _ in range(shares)]
+    words_of: dict[int, list[bytes]] = defaultdict(list)
+    counts_of: dict[int, list[int]] = defaultdict(list)
     for word, count in zip(words.encode().split(b" "), counts):
         share = crc32(word) % shares
         words_of[share].append(word)
         counts_of[share].append(count)
-    for share, (some, numbers) in enumerate(zip(words_of, counts_of)):
-        if some:
-            yield share, (organization, role, b" ".join(some).decode(), numbers)
+    for share, some in words_of.items():
+        yield share, (organization, role, b" ".join(some).decode(), counts_of[share])
 
 
 def add_up(rows: Iterable[tuple[int, Counts]]) -> Iterator[Total]:
