@@ -128,6 +128,21 @@ def test_new_ids_are_added_without_comparing_versions(job, monkeypatch):
     assert len(job.snapshots()["organizations"]) == 1
 
 
+def test_only_added_gone_and_repeated_ids_are_compared(spark):
+    rows = spark.sql("""
+        SELECT *, 'a.csv' file, 1 record, NULL updated_at, NULL day FROM VALUES
+            ('stays', 1L, true, true), (NULL, 2L, false, true),
+            ('added', 3L, false, true), ('gone', 4L, true, false),
+            ('tied', 5L, true, true), ('tied', 6L, true, true) AS (id, digest, before, now)""")
+    assert versions.census(rows).asDict() == {"rows": 5, "ids": 3, "bad": 1, "added": 2, "gone": 1}
+    compared = versions.compare(rows).collect()
+    assert {row.id: (row.changed, row.tie is not None) for row in compared} == {
+        "added": (True, False),
+        "gone": (True, False),
+        "tied": (False, True),
+    }
+
+
 def test_what_makes_a_run_start_afresh(job, capsys):
     job.write("chat_conversations.csv", [chat("first", "ollie lineage")])
     job.run()

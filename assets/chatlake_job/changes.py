@@ -72,20 +72,22 @@ def _find_change(lake: Lake, plan: Plan, options: Options, export: Export) -> Ch
     files = [(source, layout) for source, layout in plan.fresh if source.export is export]
     fresh = validation.load(lake.spark, export, files, options)
     index = _index_before_and_now(lake, plan, export, fresh)
-    if total := versions.count_if_all_win(index):
-        change = Change(export, sources, fresh, total.rows, total.ids)
-        if plan.is_full or total.added:
-            change.size = _size_of(total.added, total.ids, sources)
+    census = versions.census(index)
+    change = Change(export, sources, fresh, census.rows, census.ids)
+    # If every row wins, the versions need no comparing, which costs far more.
+    if census.rows == census.ids and not census.gone:
+        if plan.is_full or census.added:
+            change.size = _size_of(census.added, change.id_count, sources)
             _add_rows(lake, plan, change)
         return change
 
     ids = versions.compare(index).persist(StorageLevel.DISK_ONLY)
     total = versions.totals(ids)
-    change = Change(export, sources, fresh, total.rows, total.ids)
-    if total.has_bad_rows or total.ties:
+    change.id_count -= total.ties
+    if census.bad or total.ties:
         change.rejected = versions.rejected(index, ids)
     if plan.is_full or total.changed:
-        change.size = _size_of(total.changed, total.ids, sources)
+        change.size = _size_of(total.changed, change.id_count, sources)
         _replace_rows(lake, plan, options, change, ids.where("changed"), total)
     return change
 

@@ -2,41 +2,38 @@
 
 from __future__ import annotations
 
-from pyspark.sql import Column, DataFrame, Row
+from pyspark.sql import Column, DataFrame, Row, Window
 from pyspark.sql import functions as F
 
 from .tables import REJECTED_ROWS
 
 
-def count_if_all_win(rows: DataFrame) -> Row | None:
-    """Counts all rows and the added ones, unless a row is gone or bad, or an id repeats.
-
-    This is far cheaper than compare.
-    """
-    total = rows.agg(
-        F.count("*").alias("rows"),
-        F.count_distinct(F.when(F.col("now"), F.col("id"))).alias("ids"),
+def census(rows: DataFrame) -> Row:
+    """Counts the rows marked `now`, their ids and the bad ones, and the rows added and gone."""
+    now = F.col("now")
+    return rows.agg(
+        F.count_if(now).alias("rows"),
+        F.count_distinct(F.when(now, F.col("id"))).alias("ids"),
+        F.count_if(now & F.col("id").isNull()).alias("bad"),
         F.count_if(~F.col("before")).alias("added"),
+        F.count_if(~now).alias("gone"),
     ).collect()[0]
-    return total if total.rows == total.ids else None
 
 
 def compare(rows: DataFrame) -> DataFrame:
-    """For each id, the winner among the rows marked `before` and among those marked `now`.
+    """For each id in question, the winners among the rows marked `before` and `now`.
 
-    A winner is NULL if there is no row, or if the newest rows differ. Bad rows have no id.
+    A winner is NULL if there is no row, or if the newest rows differ.
     """
     aggregates = [
         _newest(era, digest).alias(f"{era}_{end}")
         for era in ("before", "now")
         for end, digest in (("high", F.col("digest")), ("low", F.bitwise_not("digest")))
     ]
-    count = F.count(F.when(F.col("now"), True)).alias("rows")
-    ids = rows.groupBy("id").agg(count, *aggregates)
+    ids = _in_question(rows).groupBy("id").agg(*aggregates)
     before, now = _winner("before"), _winner("now")
     return ids.select(
         "id",
-        "rows",
         before.alias("before"),
         now.alias("now"),
         (~before["digest"].eqNullSafe(now["digest"])).alias("changed"),
@@ -49,9 +46,6 @@ def totals(ids: DataFrame) -> Row:
     changed = F.col("changed")
     days = [F.collect_set(F.when(changed, F.unix_date(f"{era}.day"))) for era in ("before", "now")]
     return ids.agg(
-        F.coalesce(F.sum("rows"), F.lit(0)).alias("rows"),
-        F.count("now").alias("ids"),
-        F.count_if(F.col("id").isNull() & (F.col("rows") > 0)).alias("has_bad_rows"),
         F.count("tie").alias("ties"),
         F.count_if(changed).alias("changed"),
         F.array_union(*days).alias("days"),
@@ -72,13 +66,20 @@ def rejected(rows: DataFrame, ids: DataFrame) -> DataFrame:
     return bad.union(tied.select("file", "record", F.lit("id"), reason))
 
 
+def _in_question(rows: DataFrame) -> DataFrame:
+    """Leaves out bad rows, which have no id, and each row that stays and has its id to itself."""
+    versions = F.count("*").over(Window.partitionBy("id"))
+    valid = rows.where(F.col("id").isNotNull()).withColumn("versions", versions)
+    return valid.where("versions > 1 OR before != now")
+
+
 def _newest(era: str, digest: Column) -> Column:
     # Structs compare field by field, with NULL lowest. Of equal rows the one already read wins.
     was_read = ~F.col("before")
     row = F.struct(
         "updated_at", digest.alias("digest"), was_read.alias("was_read"), "file", "record", "day"
     )
-    return F.max(F.when(F.col(era) & F.col("id").isNotNull(), row))
+    return F.max(F.when(F.col(era), row))
 
 
 def _winner(era: str) -> Column:
