@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import argparse
+import csv
 import os
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from generate import DAYS, generate
@@ -16,6 +20,7 @@ from measure import Cost, measure
 BENCH = Path(__file__).resolve().parent
 ASSETS = BENCH.parent / "assets"
 ROW = "{:24}{:>8}{:>8}{:>16}{:>9}{:>17}"
+EDITED_CHATS = 50
 
 Results = Iterator[tuple[str, Cost]]
 
@@ -43,8 +48,27 @@ class Bench:
         check = [str(BENCH / "verify.py"), str(self.data / "checksums.json")]
         subprocess.run(["spark-submit", *self.spark_arguments(), *check], check=True)
 
+    @contextmanager
+    def undone(self) -> Iterator[None]:
+        """Puts the warehouse back as it was."""
+        warehouse, saved = self.out / "warehouse", self.out / "saved"
+        shutil.copytree(warehouse, saved)
+        yield
+        shutil.rmtree(warehouse)
+        saved.rename(warehouse)
+
     def stored_files(self) -> set[Path]:
         return set((self.out / "warehouse").rglob("*"))
+
+
+def write_edits(path: Path, day: Path) -> None:
+    """Exports some of a day's chats again, as newer rows with the same words."""
+    with day.open(encoding="utf-8", newline="") as source:
+        header, *chats = islice(csv.reader(source), 1 + EDITED_CHATS)
+    for chat in chats:
+        chat[header.index("updated_at")] = "2025-12-31 00:00:00"
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, lineterminator="\n").writerows([header, *chats])
 
 
 def baseline(bench: Bench) -> Results:
@@ -66,12 +90,16 @@ def new_day(bench: Bench) -> Results:
     files = sorted(
         path.relative_to(bench.data / "days") for path in bench.data.glob("days/**/*.csv")
     )
-    last = max(file for file in files if file.name.startswith("day-"))
+    *_, day_before, last = (file for file in files if file.name.startswith("day-"))
     for file in set(files) - {last}:
         (raw / file).symlink_to(bench.data / "days" / file)
     yield f"Job, {DAYS - 1} files", bench.job(raw)
     (raw / last).symlink_to(bench.data / "days" / last)
-    yield "Job, one more day", bench.job(raw)
+    with bench.undone():
+        yield "Job, one more day", bench.job(raw)
+        bench.verify()
+    write_edits(raw / last.with_name("edits.csv"), raw / day_before)
+    yield "Job, a day with edits", bench.job(raw)
     before = bench.stored_files()
     yield "Job, nothing changed", bench.job(raw)
     if bench.stored_files() != before:
