@@ -7,6 +7,7 @@ from typing import Any
 
 from . import orphans
 from .lake import RUN_ID_PROPERTY, Lake
+from .session import java_items
 from .tables import ALL_TABLES, SOURCE_FILES, WORD_TOTALS
 
 DAY_MILLIS = 24 * 60 * 60 * 1000
@@ -43,7 +44,7 @@ def remove_old_files(lake: Lake, snapshot_days: int, snapshots_kept: int) -> Non
 
 def _expire(handle: Any, cutoff: int, kept: int) -> int:
     expiry = handle.expireSnapshots().expireOlderThan(cutoff).retainLast(kept)
-    expired = [snapshot.snapshotId() for snapshot in expiry.apply()]
+    expired = [snapshot.snapshotId() for snapshot in java_items(expiry.apply())]
     # Told the ids, Iceberg removes all that only they reach. Otherwise it stays a snapshot behind.
     for snapshot_id in expired:
         expiry.expireSnapshotId(snapshot_id)

@@ -7,7 +7,7 @@ from posixpath import basename
 from typing import Any
 
 from .lake import Lake
-from .session import jvm
+from .session import java_items, jvm
 
 # Past this many, looking at each file from Python costs more than Iceberg's search does.
 MAX_COUNTED_FILES = 5_000
@@ -26,7 +26,7 @@ def may_exist(lake: Lake, handle: Any, cutoff: int) -> bool:
 def sweep(lake: Lake, handle: Any, cutoff: int) -> int:
     """Removes the orphans from before the cutoff, and returns their number."""
     action = lake.actions().deleteOrphanFiles(handle).olderThan(cutoff).usePrefixListing(True)
-    orphans = set(action.execute().orphanFileLocations())
+    orphans = set(java_items(action.execute().orphanFileLocations()))
     # Iceberg only logs a failed deletion. What expiry failed to delete is an orphan by now too.
     if orphans and (left := orphans & {file.location() for file in _files(handle)}):
         raise OSError(f"could not delete {len(left):,} files of old data, such as {min(left)}")
@@ -37,12 +37,13 @@ def _metadata_names(lake: Lake, handle: Any) -> set[str]:
     reachable = jvm(lake.spark).org.apache.iceberg.ReachableFileUtil
     locations = [
         reachable.versionHintLocation(handle),
-        *reachable.metadataFileLocations(handle, False),
-        *reachable.manifestListLocations(handle),
-        *reachable.statisticsFilesLocations(handle),
+        *java_items(reachable.metadataFileLocations(handle, False)),
+        *java_items(reachable.manifestListLocations(handle)),
+        *java_items(reachable.statisticsFilesLocations(handle)),
     ]
-    for snapshot in handle.snapshots():
-        locations += [manifest.path() for manifest in snapshot.allManifests(handle.io())]
+    for snapshot in java_items(handle.snapshots()):
+        manifests = java_items(snapshot.allManifests(handle.io()))
+        locations += [manifest.path() for manifest in manifests]
     return set(map(basename, locations))
 
 
@@ -53,13 +54,10 @@ def _content_file_count(handle: Any) -> int:
     """
     return sum(
         int(snapshot.summary()[f"{'added' if index else 'total'}-{kind}-files"] or 0)
-        for index, snapshot in enumerate(handle.snapshots())
+        for index, snapshot in enumerate(java_items(handle.snapshots()))
         for kind in ("data", "delete")
     )
 
 
 def _files(handle: Any) -> Iterator[Any]:
-    files = handle.io().listPrefix(handle.location() + "/").iterator()
-    # Py4J's own iteration takes a failed listing for its end.
-    while files.hasNext():
-        yield files.next()
+    return java_items(handle.io().listPrefix(handle.location() + "/"))

@@ -6,6 +6,7 @@ import io
 import math
 import os
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 from pyspark import RDD
@@ -51,6 +52,13 @@ def run_id(spark: SparkSession) -> str:
 def jvm(spark: SparkSession) -> Any:
     """The way to Hadoop's and Iceberg's Java interfaces, which PySpark does not wrap."""
     return spark._jvm
+
+
+def java_items(iterable: Any) -> Iterator[Any]:
+    """Py4J's own iteration ends at an exception, which is slow, and takes a failure for the end."""
+    items = iterable.iterator()
+    while items.hasNext():
+        yield items.next()
 
 
 def raw_rdd(rows: DataFrame) -> RDD[bytes]:
