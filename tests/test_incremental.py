@@ -56,9 +56,9 @@ def edit(rng, files):
 def test_random_changes(job, seed, capsys, monkeypatch):
     rng = random.Random(seed)
     # As the data grows and shrinks, so does the number of tasks that share the words.
-    tasks = cycle([1, 3, 2])
-    for module in (plan, counts):
-        monkeypatch.setattr(module, "task_count", lambda *_: next(tasks))
+    sharing, counting = cycle([2, 3, 4, 1, 2, 2]), cycle([3, 1, 2])
+    monkeypatch.setattr(plan, "task_count", lambda *_: next(sharing))
+    monkeypatch.setattr(counts, "task_count", lambda *_: next(counting))
     job.remove("chat_conversations.csv")
     files = {name: [random_chat(rng) for _ in range(6)] for name in "abc"}
     written = {}

@@ -20,6 +20,7 @@ from .session import raw_rdd, task_count
 from .tables import CHATS, DAY_COUNTS, GLOBAL_COUNTS, ORG_ROLE_COUNTS, WORD_TOTALS
 
 DAY_SCHEMA = "day int, role string, words string, counts array<bigint>"
+SHARES_PROPERTY = "chatlake.shares"
 
 
 def update(lake: Lake, plan: Plan, changes: Sequence[Change]) -> None:
@@ -50,23 +51,30 @@ def _update_days(lake: Lake, plan: Plan, change: Change, tallies: RDD[Any]) -> N
 
 
 def _update_totals(lake: Lake, plan: Plan, tallies: RDD[Any]) -> None:
-    if not plan.is_full:
-        tallies = tallies.union(lake.read(WORD_TOTALS).rdd.map(tuple))
-    # A power of two seldom changes, so most stored rows stay in one piece.
+    # A power of two seldom changes, so the stored rows mostly stay in one piece.
     shares = 1 << (plan.tasks - 1).bit_length()
-    shared = tallies.flatMap(partial(totals.share_out, shares=shares)).partitionBy(shares, int)
-    rows = shared.mapPartitions(totals.add_up)
+    shared = tallies.flatMap(partial(totals.share_out, shares=shares))
+    if not plan.is_full:
+        shared = shared.union(_stored_totals(lake, shares))
+    rows = shared.partitionBy(shares, int).mapPartitions(totals.add_up)
     summed = lake.spark.createDataFrame(rows, totals.SCHEMA, verifySchema=False)
     summed.persist(StorageLevel.DISK_ONLY)
 
     def of_kind(kind: str) -> DataFrame:
         return summed.where(F.col("kind") == kind)
 
-    lake.replace(WORD_TOTALS, of_kind(totals.ALL))
+    lake.replace(WORD_TOTALS, of_kind(totals.ALL), properties={SHARES_PROPERTY: str(shares)})
     overall = of_kind(totals.GLOBAL_TOP).select(unpacked())
     lake.replace(GLOBAL_COUNTS, overall.orderBy(F.desc("count"), "word").limit(totals.GLOBAL_WORDS))
     by_pair = of_kind(totals.PAIR_TOP).select("organization_id", "role", unpacked())
     lake.replace(ORG_ROLE_COUNTS, _top_of_each_organization_and_role(by_pair))
+
+
+def _stored_totals(lake: Lake, shares: int) -> RDD[tuple[int, totals.Counts]]:
+    stored_shares = lake.iceberg(WORD_TOTALS).currentSnapshot().summary()[SHARES_PROPERTY]
+    share = totals.share_whole if stored_shares == str(shares) else totals.share_out
+    rows: RDD[Any] = lake.read(WORD_TOTALS).rdd.map(tuple)
+    return rows.flatMap(partial(share, shares=shares))
 
 
 def _tallies(lake: Lake, change: Change, stopwords: frozenset[str]) -> RDD[tally.Tally]:

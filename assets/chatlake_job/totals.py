@@ -38,6 +38,13 @@ def share_out(row: Counts, shares: int) -> Iterator[tuple[int, Counts]]:
         yield share, (organization, role, b" ".join(some).decode(), counts_of[share])
 
 
+def share_whole(row: Counts, shares: int) -> Iterator[tuple[int, Counts]]:
+    """For a row that add_up made with as many shares, whose words all belong to one."""
+    _, _, words, _ = row
+    first, _, _ = words.partition(" ")
+    yield crc32(first.encode()) % shares, row
+
+
 def add_up(rows: Iterable[tuple[int, Counts]]) -> Iterator[Total]:
     # Rows take far less memory while they are packed, so one pair is unpacked at a time.
     by_pair: dict[Pair, list[Packed]] = defaultdict(list)
