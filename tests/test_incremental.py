@@ -8,7 +8,7 @@ from itertools import cycle
 import pytest
 
 import model
-from chatlake_job import counts, plan, versions
+from chatlake_job import counts, plan, totals, versions
 from chatlake_job.packed import unpacked
 from chatlake_job.tables import WORD_TOTALS
 from harness import chat, said, utc
@@ -75,8 +75,8 @@ def test_random_changes(job, seed, capsys, monkeypatch):
             edit(rng, files)
 
     def leftovers():
-        totals = job.lake().read(WORD_TOTALS).select("organization_id", "role", unpacked())
-        return job.rows("rejected_rows"), Counter(totals.collect())
+        words = job.lake().read(WORD_TOTALS).select("organization_id", "role", unpacked())
+        return job.rows("rejected_rows"), Counter(words.collect())
 
     incremental = leftovers()
     job.run("--max-bad-rows=99", "--rebuild")
@@ -141,6 +141,24 @@ def test_only_added_gone_and_repeated_ids_are_compared(spark):
         "gone": (True, False),
         "tied": (False, True),
     }
+
+
+def test_stored_totals_stay_whole_unless_someone_else_compacts_them(job, monkeypatch, capsys):
+    monkeypatch.setattr(plan, "task_count", lambda *_: 2)
+    chats = [chat(name, " ".join(VOCABULARY)) for name in ("first", "second")]
+    job.write("chat_conversations.csv", chats[:1])
+    job.run()
+    lake = job.lake()
+    with monkeypatch.context() as patch:
+        patch.delattr(totals, "share_out")
+        assert set(counts._stored_totals(lake, 2).keys().collect()) == {0, 1}
+
+    compaction = lake.actions().rewriteDataFiles(lake.iceberg(WORD_TOTALS))
+    assert compaction.option("rewrite-all", "true").execute().rewrittenDataFilesCount()
+    job.write("chat_conversations/new.csv", chats[1:])
+    job.run()
+    assert "Incremental run" in capsys.readouterr().out
+    model.assert_mirrors(job, chats)
 
 
 def test_what_makes_a_run_start_afresh(job, capsys):

@@ -147,6 +147,9 @@ def test_an_empty_export_empties_its_tables_only_if_allowed(job):
     job.run()
     job.write(CHATS, "id,created_at,organization_id,conversation\n")
     assert "allowEmpty" in job.refusal()
+    job.write(CHATS, [chat("tied", "one"), chat("tied", "other")])
+    assert "allowEmpty" in job.refusal("--max-bad-rows=2")
+    job.write(CHATS, "id,created_at,organization_id,conversation\n")
     counts = job.run("--allow-empty")["rowCounts"]
     assert {table for table, rows in counts.items() if rows} == {"organizations", "users"}
 

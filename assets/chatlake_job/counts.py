@@ -71,7 +71,8 @@ def _update_totals(lake: Lake, plan: Plan, tallies: RDD[Any]) -> None:
 
 
 def _stored_totals(lake: Lake, shares: int) -> RDD[tuple[int, totals.Counts]]:
-    stored_shares = lake.iceberg(WORD_TOTALS).currentSnapshot().summary()[SHARES_PROPERTY]
+    # The snapshot of someone else's compaction lacks the property.
+    stored_shares = lake.iceberg(WORD_TOTALS).currentSnapshot().summary().get(SHARES_PROPERTY)
     share = totals.share_whole if stored_shares == str(shares) else totals.share_out
     rows: RDD[Any] = lake.read(WORD_TOTALS).rdd.map(tuple)
     return rows.flatMap(partial(share, shares=shares))

@@ -33,8 +33,8 @@ def remove_old_files(lake: Lake, snapshot_days: int, snapshots_kept: int) -> Non
         handle = lake.iceberg(table)
         if count := _expire(handle, now - snapshot_days * DAY_MILLIS, snapshots_kept):
             print(f"{table.name}: expired {count:,} snapshots")
-        # Erasing text must not rest on a quick test. Otherwise, what a dropped table left in
-        # the folder of a new one can wait for the next run.
+        # Erasing text must not rest on a quick test. Other runs skip a new table: what a
+        # dropped one left in its folder can wait.
         is_needed = snapshot_days == 0 or (
             table in lake.earlier_tables and orphans.may_exist(lake, handle, orphan_cutoff)
         )
