@@ -44,8 +44,8 @@ class Bench:
         flags = [f"--raw={raw}", "--database=chatlake", *files, *more_flags]
         return measure([*self.spark_arguments(), script, *flags])
 
-    def verify(self) -> None:
-        check = [str(BENCH / "verify.py"), str(self.data / "checksums.json")]
+    def verify(self, edits: int = 0) -> None:
+        check = [str(BENCH / "verify.py"), str(self.data / "checksums.json"), str(edits)]
         subprocess.run(["spark-submit", *self.spark_arguments(), *check], check=True)
 
     @contextmanager
@@ -105,7 +105,7 @@ def new_day(bench: Bench) -> Results:
     if bench.stored_files() != before:
         raise SystemExit("A run with nothing to do wrote to the warehouse.")
     yield "Job, only maintenance", bench.job(raw, "--snapshot-days=0", "--snapshots-kept=1")
-    bench.verify()
+    bench.verify(EDITED_CHATS)
 
 
 CASES: dict[str, Callable[[Bench], Results]] = {

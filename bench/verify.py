@@ -1,4 +1,4 @@
-"""Fails unless the job's tables hold what the generator wrote: verify.py CHECKSUMS"""
+"""Fails unless the job's tables hold what the generator wrote: verify.py CHECKSUMS EDITS"""
 
 from __future__ import annotations
 
@@ -31,17 +31,19 @@ RANKINGS = {
 }
 
 
-def main(checksums: Path) -> None:
+def main(checksums: Path, edits: int) -> None:
     with SparkSession.builder.config("spark.sql.shuffle.partitions", 4).getOrCreate() as spark:
         spark.sql("USE chatlake")
         spark.sql(TOTALS)
         stored = {row[0]: row[1] for row in spark.sql(CHECKSUMS).collect()}
         if stored != json.loads(checksums.read_text()):
             sys.exit("The chats or the counts differ from what the generator wrote.")
+        if spark.table("chat_conversations").where("updated_at > created_at").count() != edits:
+            sys.exit("An edited chat has not replaced its older row.")
         for table, query in RANKINGS.items():
             if sorted(spark.table(table).collect()) != sorted(spark.sql(query).collect()):
                 sys.exit(f"{table} is not the top of the counts.")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), int(sys.argv[2]))
