@@ -8,6 +8,7 @@ export GOFLAGS := $(strip $(filter-out -trimpath,$(shell go env GOFLAGS 2>/dev/n
 
 include tools/tools.mk
 include tools/browser.mk
+include tools/topics.mk
 include tools/job.mk
 include sandbox/sandbox.mk
 
@@ -18,7 +19,7 @@ help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 .PHONY: test
-test: test-go test-sandbox test-job ## Run the tests, end-to-end ones included
+test: test-go test-sandbox test-job test-job-311 ## Run the tests, end-to-end ones included
 	@$(MAKE) --no-print-directory e2e PKG=./e2e/...
 
 .PHONY: test-go
@@ -27,7 +28,7 @@ test-go: need-go browser ## Test the components, the provider and the commands
 
 .PHONY: test-slow
 test-slow: test-job-slow test-dist ## Run the fault scenarios that are too slow for every change
-	@$(MAKE) --no-print-directory e2e PKG='./e2e/lifecycle ./e2e/pullrequests' ARGS='-tags slow'
+	@$(MAKE) --no-print-directory e2e PKG='./e2e/account ./e2e/erasure ./e2e/lifecycle ./e2e/manual ./e2e/pullrequests' ARGS='-tags slow'
 
 .PHONY: test-dist
 test-dist: dist ## Run the demo from the unpacked archive

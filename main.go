@@ -6,18 +6,24 @@ package main
 import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
+	"chatlake/assets"
 	"chatlake/infra/account"
 	"chatlake/infra/athena"
 	"chatlake/infra/config"
 	"chatlake/infra/emr"
 	"chatlake/infra/glue"
 	"chatlake/infra/iam"
+	"chatlake/infra/job"
 	"chatlake/infra/lake"
 	"chatlake/infra/names"
+	"chatlake/infra/quiet"
+	"chatlake/infra/topics"
 	"chatlake/infra/vpc"
 )
 
-func main() { pulumi.Run(deploy) }
+const assetsDir = "assets"
+
+func main() { quiet.Run(deploy) }
 
 func deploy(ctx *pulumi.Context) error {
 	set, err := config.Load(ctx)
@@ -32,8 +38,7 @@ func deploy(ctx *pulumi.Context) error {
 	opts := pulumi.Composite(providers, pulumi.Protect(set.Protect))
 
 	store, err := lake.New(ctx, "lake", lake.Args{
-		Account: acct, Prefix: prefix, Disposable: !set.Protect,
-		AssetsDir: "assets", Data: set.Data, ListenerJar: set.Lineage.Jar,
+		Account: acct, Prefix: prefix, Disposable: !set.Protect, KMSKeyARN: set.KMSKeyARN, Data: set.Data, Reads: set.Job.Reads,
 	}, opts)
 	if err != nil {
 		return err
@@ -52,13 +57,21 @@ func deploy(ctx *pulumi.Context) error {
 	}
 	queries, err := athena.New(ctx, "queries", athena.Args{
 		Name: prefix, Database: catalog.Database, ResultsURI: store.ResultsURI, ScanLimitBytes: set.ScanLimitGB << 30,
+		QueriesDir: set.QueriesDir, KMSKeyARN: set.KMSKeyARN,
 	}, opts)
 	if err != nil {
 		return err
 	}
 	analysts, err := athena.New(ctx, "analysts", athena.Args{
-		Name: prefix + ".analysts", Database: catalog.Database, ResultsURI: store.AnalystResultsURI,
-		ScanLimitBytes: set.ScanLimitGB << 30, CountsOnly: true,
+		Name: names.Workgroup(prefix, assets.Analysts), Readers: assets.Analysts, KMSKeyARN: set.KMSKeyARN,
+		Database: catalog.Database, ResultsURI: store.AnalystResultsURI, ScanLimitBytes: set.ScanLimitGB << 30,
+	}, opts)
+	if err != nil {
+		return err
+	}
+	chatReaders, err := athena.New(ctx, "chat-readers", athena.Args{
+		Name: names.Workgroup(prefix, assets.ChatReaders), Readers: assets.ChatReaders, KMSKeyARN: set.KMSKeyARN,
+		Database: catalog.Database, ResultsURI: store.ChatReaderResultsURI, ScanLimitBytes: set.ScanLimitGB << 30,
 	}, opts)
 	if err != nil {
 		return err
@@ -66,29 +79,58 @@ func deploy(ctx *pulumi.Context) error {
 	access, err := iam.New(ctx, "access", iam.Args{
 		Account: acct, Prefix: prefix, PermissionsBoundary: set.PermissionsBoundary, Database: catalog.Database,
 		RawURI: store.Raw.URI, CodeURI: store.CodeURI, WarehouseURI: store.WarehouseURI,
-		SummaryURI: store.SummaryURI, LogsURI: store.LogsURI,
+		SummaryURI: store.SummaryURI, LogsURI: store.LogsURI, ErasuresURI: store.ErasuresURI,
+		KMSKeyARN: set.KMSKeyARN, RawKMSKeyARN: set.Data.KMSKeyARN,
 		AnalystWorkgroupARN: analysts.ARN, AnalystResultsURI: store.AnalystResultsURI,
+		ChatReaderWorkgroupARN: chatReaders.ARN, ChatReaderResultsURI: store.ChatReaderResultsURI,
 	}, opts)
 	if err != nil {
 		return err
 	}
 	spark, err := emr.New(ctx, "spark", emr.Args{
-		Account: acct, Name: prefix, Tags: tags, PermissionsBoundary: set.PermissionsBoundary,
-		Compute: set.Compute, Job: set.Job, Lineage: set.Lineage,
+		Account: acct, Name: prefix, Compute: set.Compute, Lineage: set.Lineage,
 		SubnetIDs: network.SubnetIDs, SecurityGroupID: network.SecurityGroupID,
-		ExecutionRoleARN: access.ExecutionRoleARN, Database: catalog.Database, Code: store.Code, Raw: store.Raw,
-		WarehouseURI: store.WarehouseURI, SummaryURI: store.SummaryURI, LogsURI: store.LogsURI,
-		After: []pulumi.Resource{network, catalog, access, queries, analysts},
+		CodeFolder: store.CodeFolder, WarehouseURI: store.WarehouseURI, LogsURI: store.LogsURI,
+		After: []pulumi.Resource{network, catalog, access, queries, analysts, chatReaders},
+	}, opts)
+	if err != nil {
+		return err
+	}
+	runtime, err := topics.New(ctx, "topic-runtime", topics.Args{
+		Account: acct, Name: prefix, Tags: tags, PermissionsBoundary: set.PermissionsBoundary,
+		KMSKeyARN: set.KMSKeyARN, Settings: set.Topics, AssetsDir: assetsDir, Application: spark.Target, Compute: set.Compute,
+		HasNetwork: network.SubnetIDs != nil, CodeFolder: store.CodeFolder, LogsURI: store.LogsURI,
+	}, opts)
+	if err != nil {
+		return err
+	}
+	program, err := job.Chatlake(assetsDir, catalog.Database, set.Job)
+	if err != nil {
+		return err
+	}
+	program = job.WithErasures(program, store.ErasuresURI)
+	run, err := job.New(ctx, "spark", job.Args{
+		Account: acct, Name: prefix, Tags: tags, PermissionsBoundary: set.PermissionsBoundary,
+		Program: job.WithTopics(program, runtime.ArchiveURI), Settings: set.Job,
+		Application: spark.Target, ExecutionRoleARN: access.ExecutionRoleARN,
+		CodeFolder: store.CodeFolder, Raw: store.Raw, SummaryURI: store.SummaryURI, LogsURI: store.LogsURI,
+		FormerParent: spark,
 	}, opts)
 	if err != nil {
 		return err
 	}
 
+	reportIn := func(workgroup *athena.Workgroup) pulumi.StringOutput {
+		return pulumi.Sprintf("chatlake report --region %s --workgroup %s --database %s", acct.Region, workgroup.Name, catalog.Database)
+	}
 	for name, value := range (pulumi.Map{
 		"region": pulumi.String(acct.Region), "lakeBucket": store.Bucket, "rawUri": store.Raw.URI, "logsUri": store.LogsURI,
 		"database": catalog.Database, "workgroup": queries.Name, "analystWorkgroup": analysts.Name,
 		"executionRoleArn": access.ExecutionRoleARN, "analystPolicyArn": access.AnalystPolicyARN,
-		"applicationId": spark.ApplicationID, "jobRunId": spark.JobRunID, "summary": spark.Summary,
+		"chatReaderWorkgroup": chatReaders.Name, "chatReaderPolicyArn": access.ChatReaderPolicyARN,
+		"analystCommand": reportIn(analysts), "chatReaderCommand": reportIn(chatReaders),
+		"applicationId": spark.ApplicationID, "jobRunId": run.JobRunID, "summary": run.Summary, "gaps": topics.Gaps(run.Summary),
+		"idleCost": pulumi.String(set.IdleCost()),
 	}) {
 		ctx.Export(name, value)
 	}

@@ -4,20 +4,38 @@ set -eu
 
 step() { printf '\n==> %s\n' "$1" >&2; }
 
+# Pulumi's two lines for each resource would push the answer, or the error, off the screen.
+quiet_pulumi() {
+	failure=0
+	log=$(pulumi "$@" --yes --skip-preview --suppress-outputs 2>&1) || failure=$?
+	ending=$(printf '%s\n' "$log" | sed -n -E '/^(Diagnostics|Resources):/,$p' | sed -e '/^$/d' -e '/^The resources in the stack have been deleted/,$d')
+	printf '%s\n' "${ending:-$log}"
+	return "$failure"
+}
+
 clean_up() {
 	status=$?
 	trap 'exit 130' INT TERM
 	step "Destroying the stack (about a minute)"
-	# Its two lines for each resource would push the answer, or the error, off the screen.
-	if ! log=$(pulumi destroy --yes --skip-preview 2>&1); then
-		printf '%s\n' "$log" >&2
-		exit 1
-	fi
-	printf '%s\n' "$log" | sed -n '/^Resources:/,/^Duration:/p'
+	quiet_pulumi destroy
 	if [ "$status" -eq 0 ]; then
-		step "The report is at $PWD/report.html"
+		step "What to fix first (more in $PWD/report.html)"
+		show_gaps
 	fi
 	exit "$status"
+}
+
+# A table without rows is its heading and a rule.
+has_rows() { [ "$(printf '%s\n' "$1" | wc -l)" -gt 2 ]; }
+
+show_gaps() {
+	if has_rows "$gaps"; then
+		printf '%s\n' "$gaps"
+	elif has_rows "$topics"; then
+		echo "No topic goes unanswered more often than chance explains."
+	else
+		echo "There are no topics: they are off, or too few users ask about any one thing."
+	fi
 }
 
 pulumi config set --plaintext rawDir -- "${1:-assets/sample}"
@@ -25,11 +43,11 @@ pulumi config set --plaintext rawDir -- "${1:-assets/sample}"
 trap clean_up EXIT
 trap 'exit 130' INT TERM
 
-step "Deploying the stack and running the job (the first time, Go compiles for several minutes)"
-pulumi up --yes --skip-preview --suppress-outputs
-step "Row counts, through Athena"
-chatlake query row-counts
-step "Top words, through Athena"
-chatlake query top-words --limit 20
-step "Writing the report"
+step "Deploying the stack and running the job (a few minutes, and several more the first time, while Go compiles)"
+quiet_pulumi up
+step "What users ask about most, through Athena"
+topics=$(chatlake query topics --limit 10)
+printf '%s\n' "$topics"
+step "Finding the gaps, and writing the report"
+gaps=$(chatlake query gaps --limit 10)
 chatlake report --out report.html

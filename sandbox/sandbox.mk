@@ -3,9 +3,11 @@
 
 PULUMI_VERSION := $(shell awk '$$1 == "github.com/pulumi/pulumi/pkg/v3" { print $$2 }' sandbox/go.mod)
 
-# An official install has its Go language host beside it.
+# An official install has its Go language host beside it. Another version, such as the one that
+# GitHub's runners come with, is passed over, so that the tests mean the same everywhere.
 installed_pulumi := $(realpath $(shell command -v pulumi))
-official_pulumi  := $(if $(installed_pulumi),$(wildcard $(dir $(installed_pulumi))pulumi-language-go))
+installed_host   := $(if $(installed_pulumi),$(wildcard $(dir $(installed_pulumi))pulumi-language-go))
+official_pulumi  := $(if $(installed_host),$(filter $(PULUMI_VERSION),$(shell PULUMI_SKIP_UPDATE_CHECK=true pulumi version)))
 
 BUILT_PULUMI := $(CACHE)/pulumi-$(PULUMI_VERSION)/pulumi
 PULUMI       := $(if $(official_pulumi),$(installed_pulumi),$(BUILT_PULUMI))

@@ -8,19 +8,20 @@ import runpy
 from collections import Counter
 from datetime import datetime, timezone
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
-from chatlake_job import validation
-from chatlake_job.lake import Lake
+from chatlake_job import intake
+from chatlake_job.iceberg.lake import Lake
 from chatlake_job.options import parse_options
-from chatlake_job.plan import make_plan
 from chatlake_job.refusal import Refusal
-from chatlake_job.tables import ALL_TABLES, EXPORTS
+from chatlake_job.tables import EXPORTS, TABLES
 
 ROOT = Path(__file__).resolve().parent.parent
 ASSETS = ROOT / "assets"
 ICEBERG_JAR = Path(os.environ["CHATLAKE_JARS"]) / "iceberg-spark-runtime-3.5_2.12.jar"
+TOPIC_RUNTIME = Path(os.environ["CHATLAKE_TOPIC_RUNTIME"])
 PASSWORD = "s3cret$marker"
 
 run_job = runpy.run_path(str(ASSETS / "spark-with-iceberg.py"))["run"]
@@ -89,10 +90,19 @@ class Job:
         ]
 
     def run(self, *flags):
+        """Also notes which files the run read, and checks that it released every cache."""
+        read, original = set(), intake.read
+
+        def noting(spark, export, files, options):
+            read.update(file.name for file in files)
+            return original(spark, export, files, options)
+
         try:
-            run_job(self.spark, parse_options(self.flags(*flags)))
+            with patch.object(intake, "read", noting):
+                run_job(self.spark, parse_options(self.flags(*flags)))
         finally:
-            self.spark.catalog.clearCache()
+            self.files_read = read
+        assert self.spark._jsparkSession.sharedState().cacheManager().isEmpty()
         return json.loads((self.folder / "summary.json").read_text(encoding="utf-8"))
 
     def refusal(self, *flags):
@@ -103,17 +113,6 @@ class Job:
         assert self.files() == before
         assert PASSWORD not in str(refusal.value)
         return str(refusal.value)
-
-    def read(self, name, *flags):
-        """One export's records in file order, read and checked but not stored."""
-        options, export = parse_options(self.flags(*flags)), EXPORTS[name]
-        plan = make_plan(self.lake(), options)
-        files = [(source, layout) for source, layout in plan.fresh if source.export is export]
-        try:
-            records = validation.load(self.spark, export, files, options)
-            return [_aware(row) for row in records.orderBy("file", "record").collect()]
-        finally:
-            self.spark.catalog.clearCache()
 
     def lake(self):
         return Lake(self.spark, self.database, "test")
@@ -129,10 +128,10 @@ class Job:
 
     def snapshots(self):
         lake = self.lake()
-        return {
-            table.name: [snapshot.snapshotId() for snapshot in lake.iceberg(table).snapshots()]
-            for table in ALL_TABLES
-        }
+        return {name: list(lake.metadata(table).snapshots) for name, table in TABLES.items()}
+
+    def data_files(self, table):
+        return {row.file_path for row in self.sql(f"SELECT file_path FROM {{db}}.{table}.files")}
 
     def files(self, table=""):
         return {path for path in (self.warehouse / table).rglob("[!.]*") if path.is_file()}

@@ -1,6 +1,7 @@
 """The rules of docs/words.md and docs/input.md in plain Python, without the job's shortcuts."""
 
 import json
+import unicodedata
 from collections import Counter, defaultdict
 
 import regex
@@ -16,7 +17,7 @@ STOPWORDS = {
 
 
 def words(text):
-    text = text.lower().replace("’", "'")
+    text = unicodedata.normalize("NFC", text).lower().replace("’", "'")
     text = regex.sub(r"(http://|https://|www\.)[\x21-\x7e]+", " ", text)
     text = regex.sub(r"(?<![-+%._a-z0-9])[-+%._a-z0-9]+@[-a-z0-9]+(\.[-a-z0-9]+)+", " ", text)
     found = [a + b for a, b in zip(text, text[1:]) if regex.fullmatch(f"[{CJK}]+", a + b)]
@@ -43,15 +44,22 @@ def chat_tables(chats):
     """What the tables that come from the chats must hold. Messages have text parts only."""
     kept = list(winners(chats))
     overall, by_day, by_pair = Counter(), Counter(), defaultdict(Counter)
+    messages = Counter()
     for chat in (chat for chat in kept if not chat["deleted_at"]):
-        for message in json.loads(chat["conversation"]):
-            role = message["role"]
-            found = [w for p in message["parts"] for w in words(p["text"]) if w not in STOPWORDS]
+        owner = chat["created_at"].date(), chat["organization_id"], chat["user_id"]
+        said = [
+            (message["role"], "\n".join(part["text"] for part in message["parts"]))
+            for message in json.loads(chat["conversation"])
+        ]
+        for position, (role, text) in enumerate(pair for pair in said if pair[1]):
+            messages[(chat["id"], position, *owner, role, text)] += 1
+            found = [word for word in words(text) if word not in STOPWORDS]
             overall.update(found)
             by_day.update((chat["created_at"].date(), role, word) for word in found)
             by_pair[chat["organization_id"], role].update(found)
     return {
-        "chat_conversations": Counter(tuple(chat.values()) for chat in kept),
+        "chat_conversations": Counter((*chat.values(), None, None, None, None) for chat in kept),
+        "messages": messages,
         "word_counts_global": Counter(_top(overall, 100)),
         "word_counts_by_day": Counter((*key, count) for key, count in by_day.items()),
         "word_counts_by_org_role": Counter(

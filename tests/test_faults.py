@@ -1,13 +1,11 @@
-"""A job killed between any two commits leaves readable tables, which the next run puts right."""
-
-from types import SimpleNamespace
+"""A job killed between any two commits leaves readable tables, and the next run finishes them."""
 
 import pytest
 
 import model
-from chatlake_job import maintenance
-from chatlake_job.lake import Lake
-from chatlake_job.tables import ALL_TABLES, USERS
+from chatlake_job.iceberg import maintenance
+from chatlake_job.iceberg.lake import Lake
+from chatlake_job.tables import TABLES
 from harness import chat
 
 CHATS = {
@@ -15,21 +13,23 @@ CHATS = {
     "new": [chat("kept", "spark"), chat("moved", "glue iceberg", day=4)],
 }
 ONE_BAD_ROW = "--max-bad-rows=1"
-TABLES = len(ALL_TABLES)
+# In the order of their commits.
+SYNCED = "state_source_rows state_source_files rejected_rows organizations users".split()
+LOADED = "chat_conversations organization_names messages word_counts_by_day".split()
+COUNTED = "state_word_totals word_counts_global word_counts_by_org_role".split()
 
 
 class Killed(BaseException):
     """Nothing in the job handles this, so it stops the job as a kill would."""
 
 
-def run_until(job, monkeypatch, method, commits, *flags, owner=Lake):
-    """Lets that many calls commit, and kills the job right after the last."""
-    original, done = getattr(owner, method), []
+def run_until(job, monkeypatch, table, *flags, owner=Lake, method="overwrite"):
+    """Kills the job right after that method has committed to the table."""
+    original = getattr(owner, method)
 
-    def commit(*arguments, **keywords):
-        original(*arguments, **keywords)
-        done.append(True)
-        if len(done) == commits:
+    def commit(lake, written, *arguments):
+        original(lake, written, *arguments)
+        if written.name == table:
             raise Killed
 
     with monkeypatch.context() as patch:
@@ -44,6 +44,13 @@ def export(job, name):
     job.write("users.csv", f"id,is_super\n{name},t\nbad,{name}\n")
 
 
+def assert_holds(job, name):
+    model.assert_mirrors(job, CHATS[name])
+    tables = ("organizations", "organization_names", "users")
+    assert [row[0] for table in tables for row in job.rows(table)] == [name] * 3
+    assert [row[3] for row in job.rows("rejected_rows")] == [f'"{name}" is not true or false']
+
+
 @pytest.fixture(scope="module")
 def job(new_job):
     """One lake for all the points: each starts from where the last one recovered to."""
@@ -53,66 +60,78 @@ def job(new_job):
     return job
 
 
-@pytest.mark.parametrize(
-    "commits", [pytest.param(n, marks=[pytest.mark.slow] * (n != 4)) for n in range(1, TABLES + 1)]
-)
-def test_killed_while_updating(job, monkeypatch, commits):
+def the_other_export(job):
     ((stored, *_),) = job.rows("users")
-    name = "new" if stored == "old" else "old"
-    export(job, name)
-    run_until(job, monkeypatch, "replace", commits, ONE_BAD_ROW)
-    assert all(job.lake().read(table).collect() for table in ALL_TABLES)
+    return stored, "new" if stored == "old" else "old"
 
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        pytest.param(table, marks=[pytest.mark.slow] * (table != "users"))
+        for table in SYNCED + LOADED + COUNTED
+    ],
+)
+def test_the_next_run_does_only_what_was_interrupted(job, monkeypatch, table):
+    _, name = the_other_export(job)
+    export(job, name)
+    before = job.snapshots()
+    run_until(job, monkeypatch, table, ONE_BAD_ROW)
     job.run(ONE_BAD_ROW)
-    model.assert_mirrors(job, CHATS[name])
-    assert [row[0] for table in ("organizations", "users") for row in job.rows(table)] == [name] * 2
-    assert [row[3] for row in job.rows("rejected_rows")] == [f'"{name}" is not true or false']
+    assert_holds(job, name)
+
+    committed = (SYNCED + LOADED + COUNTED).index(table) + 1
+    unwritten = {"organizations", "users", "chat_conversations"} & {*(SYNCED + LOADED)[committed:]}
+    assert job.files_read == {f"{name}.csv" for name in unwritten}
+    after = job.snapshots()
+    for once in ("organizations", "users", *LOADED, *COUNTED):
+        assert len(after[once]) == len(before[once]) + 1, once
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("table", ["state_source_rows", "users", "chat_conversations"])
+def test_the_files_change_back_before_the_next_run(job, monkeypatch, table):
+    stored, other = the_other_export(job)
+    kept = job.raw.rename(job.folder / f"kept-{table}")
+    export(job, other)
+    run_until(job, monkeypatch, table, ONE_BAD_ROW)
+    job.raw.rename(job.folder / f"dropped-{table}")
+    kept.rename(job.raw)
+    job.run(ONE_BAD_ROW)
+    assert_holds(job, stored)
 
 
 @pytest.mark.slow
 def test_killed_during_maintenance(job, monkeypatch):
-    # These tables are too small to need compacting.
-    actions = job.lake().actions()
-    eager = SimpleNamespace(
-        rewriteDataFiles=lambda table: actions.rewriteDataFiles(table).option("rewrite-all", "true")
-    )
-    export(job, "old")
-    with monkeypatch.context() as patch:
-        patch.setattr(Lake, "actions", lambda _: eager)
-        run_until(job, monkeypatch, "compact", 1, ONE_BAD_ROW, owner=maintenance)
-    assert job.lake().snapshot(USERS).operation() == "replace"
-    model.assert_mirrors(job, CHATS["old"])
-
-    export(job, "new")
+    stored, other = the_other_export(job)
+    export(job, other)
     no_history = (ONE_BAD_ROW, "--snapshot-days=0", "--snapshots-kept=1")
-    run_until(job, monkeypatch, "_expire", TABLES // 2, *no_history, owner=maintenance)
+    run_until(job, monkeypatch, "users", *no_history, owner=maintenance, method="_expire_snapshots")
     assert {len(kept) == 1 for kept in job.snapshots().values()} == {True, False}
-    model.assert_mirrors(job, CHATS["new"])
+    assert_holds(job, other)
 
-    export(job, "old")
+    export(job, stored)
     job.run(ONE_BAD_ROW)
-    model.assert_mirrors(job, CHATS["old"])
+    assert_holds(job, stored)
 
 
 @pytest.mark.slow
-def test_killed_after_adding_a_column(new_job, monkeypatch):
+def test_history_does_not_count_a_file_that_never_reached_the_table(new_job, monkeypatch):
     job = new_job()
-    export(job, "old")
-    job.run(ONE_BAD_ROW)
-    job.sql("ALTER TABLE {db}.users DROP COLUMN is_super")
-    # A release that adds a column has other rules, as another stop list has.
-    new_release = (ONE_BAD_ROW, "--extra-stopword=release")
-    run_until(job, monkeypatch, "_add_columns", 2, *new_release)
-    job.run(*new_release)
-    assert list(job.rows("users")) == [("old", None, None, None, None, True)]
+    job.run("--keep-history")
+    job.write("chat_conversations/late.csv", [chat("late")])
+    run_until(job, monkeypatch, "state_source_files", "--keep-history")
+    job.remove("chat_conversations/late.csv")
+    job.run("--keep-history")
+    job.write("chat_conversations/late.csv", [chat("late")])
+    job.run("--keep-history")
+    model.assert_mirrors(job, [chat("first"), chat("late")])
 
 
 @pytest.mark.slow
-def test_killed_again_and_again_during_the_first_run(new_job, monkeypatch):
+def test_killed_while_creating_the_tables(new_job, monkeypatch):
     job = new_job()
     export(job, "old")
-    for _ in ALL_TABLES:
-        run_until(job, monkeypatch, "_create", 1, ONE_BAD_ROW)
-    run_until(job, monkeypatch, "replace", TABLES - 1, ONE_BAD_ROW)
+    run_until(job, monkeypatch, list(TABLES)[4], ONE_BAD_ROW, method="check_unchanged")
     job.run(ONE_BAD_ROW)
-    model.assert_mirrors(job, CHATS["old"])
+    assert_holds(job, "old")

@@ -2,15 +2,11 @@
 
 import json
 import random
-from collections import Counter
-from itertools import cycle
 
 import pytest
 
 import model
-from chatlake_job import counts, plan, totals, versions
-from chatlake_job.packed import unpacked
-from chatlake_job.tables import WORD_TOTALS
+from chatlake_job.sync import plan
 from harness import chat, said, utc
 
 VOCABULARY = [f"word{n}" for n in range(130)]
@@ -52,17 +48,14 @@ def edit(rng, files):
         files[name] = [*rows[1:], random_chat(rng)]
 
 
-@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.slow)])
-def test_random_changes(job, seed, capsys, monkeypatch):
+@pytest.mark.parametrize(("seed", "steps"), [(0, 4), pytest.param(1, 10, marks=pytest.mark.slow)])
+def test_random_changes(job, seed, steps, capsys, monkeypatch):
     rng = random.Random(seed)
-    # As the data grows and shrinks, so does the number of tasks that share the words.
-    sharing, counting = cycle([2, 3, 4, 1, 2, 2]), cycle([3, 1, 2])
-    monkeypatch.setattr(plan, "task_count", lambda *_: next(sharing))
-    monkeypatch.setattr(counts, "task_count", lambda *_: next(counting))
+    monkeypatch.setattr(plan, "task_count", lambda _: 3)
     job.remove("chat_conversations.csv")
     files = {name: [random_chat(rng) for _ in range(6)] for name in "abc"}
     written = {}
-    for step in range(7):
+    for step in range(steps):
         for name in written.keys() - files.keys():
             job.remove(f"chat_conversations/{name}.csv")
         for name in (name for name in files if files[name] != written.get(name)):
@@ -71,20 +64,13 @@ def test_random_changes(job, seed, capsys, monkeypatch):
         assert ("Incremental run" if step else "Full run") in capsys.readouterr().out
         model.assert_mirrors(job, [row for rows in files.values() for row in rows])
         written = dict(files)
-        for _ in range(3):
+        for _ in range(4):
             edit(rng, files)
 
-    def leftovers():
-        words = job.lake().read(WORD_TOTALS).select("organization_id", "role", unpacked())
-        return job.rows("rejected_rows"), Counter(words.collect())
-
-    incremental = leftovers()
+    incremental = job.rows("rejected_rows"), job.rows("state_word_totals")
     job.run("--max-bad-rows=99", "--rebuild")
-    assert leftovers() == incremental
-
-
-def data_files(job, table):
-    return {row.file_path for row in job.sql(f"SELECT file_path FROM {{db}}.{table}.files")}
+    assert "Full run, as rebuild is set" in capsys.readouterr().out
+    assert (job.rows("rejected_rows"), job.rows("state_word_totals")) == incremental
 
 
 def test_a_run_does_only_the_work_that_changed(job, capsys):
@@ -94,78 +80,44 @@ def test_a_run_does_only_the_work_that_changed(job, capsys):
     job.write("chat_conversations/other.csv", [other])
     summary, files = job.run(), job.files()
     assert job.run() == summary
-    assert job.files() == files
+    assert (job.files(), job.files_read) == (files, set())
 
-    tables = ("chat_conversations", "word_counts_by_day")
-    ninth = {t: {path for path in data_files(job, t) if "2025-03-09" in path} for t in tables}
+    tables = ("chat_conversations", "messages", "word_counts_by_day")
+    ninth = {t: {path for path in job.data_files(t) if "2025-03-09" in path} for t in tables}
     job.write("chat_conversations/newer.csv", [newer])
+    job.write("users.csv", "id\n\n1\n")
     job.run()
-    assert "Incremental run: 1 of 5 files" in capsys.readouterr().out
+    assert "Incremental run: 2 of 5 files" in capsys.readouterr().out
     model.assert_mirrors(job, [newer, other])
-    assert all(ninth[table] and ninth[table] < data_files(job, table) for table in tables)
+    assert all(ninth[table] and ninth[table] < job.data_files(table) for table in tables)
     assert len(job.snapshots()["users"]) == 1
 
     job.remove("chat_conversations/newer.csv")
     job.run()
+    assert job.files_read == {"chat_conversations.csv"}
     model.assert_mirrors(job, [first, other])
 
 
-def test_new_ids_are_added_without_comparing_versions(job, monkeypatch):
-    monkeypatch.delattr(versions, "compare")
-    old, new = [chat("first"), chat("other", day=9)], [chat("late", "glue"), chat("new", day=3)]
-    job.write("chat_conversations.csv", old)
-    job.run()
-    ninth = {path for path in data_files(job, "chat_conversations") if "2025-03-09" in path}
-
-    job.write("chat_conversations/new.csv", new)
-    job.write("users/more.csv", "id\nsecond\n")
-    job.write("organizations/none.csv", "id\n")
-    job.run()
-    model.assert_mirrors(job, old + new)
-    assert ninth
-    assert ninth < data_files(job, "chat_conversations")
-    assert sorted(row[0] for row in job.rows("users").elements()) == ["second", "user"]
-    assert len(job.snapshots()["organizations"]) == 1
-
-
-def test_only_added_gone_and_repeated_ids_are_compared(spark):
-    rows = spark.sql("""
-        SELECT *, 'a.csv' file, 1 record, NULL updated_at, NULL day FROM VALUES
-            ('stays', 1L, true, true), (NULL, 2L, false, true),
-            ('added', 3L, false, true), ('gone', 4L, true, false),
-            ('tied', 5L, true, true), ('tied', 6L, true, true) AS (id, digest, before, now)""")
-    assert versions.census(rows).asDict() == {"rows": 5, "ids": 3, "bad": 1, "added": 2, "gone": 1}
-    compared = versions.compare(rows).collect()
-    assert {row.id: (row.changed, row.tie is not None) for row in compared} == {
-        "added": (True, False),
-        "gone": (True, False),
-        "tied": (False, True),
-    }
-
-
-def test_stored_totals_stay_whole_unless_someone_else_compacts_them(job, monkeypatch, capsys):
-    monkeypatch.setattr(plan, "task_count", lambda *_: 2)
-    chats = [chat(name, " ".join(VOCABULARY)) for name in ("first", "second")]
-    job.write("chat_conversations.csv", chats[:1])
-    job.run()
-    lake = job.lake()
-    with monkeypatch.context() as patch:
-        patch.delattr(totals, "share_out")
-        assert set(counts._stored_totals(lake, 2).keys().collect()) == {0, 1}
-
-    compaction = lake.actions().rewriteDataFiles(lake.iceberg(WORD_TOTALS))
-    assert compaction.option("rewrite-all", "true").execute().rewrittenDataFilesCount()
-    job.write("chat_conversations/new.csv", chats[1:])
-    job.run()
-    assert "Incremental run" in capsys.readouterr().out
-    model.assert_mirrors(job, chats)
-
-
-def test_what_makes_a_run_start_afresh(job, capsys):
+def test_what_is_done_afresh_and_why(job, capsys):
     job.write("chat_conversations.csv", [chat("first", "ollie lineage")])
     job.run()
+    assert "Full run, as no file has been read yet" in capsys.readouterr().out
+
+    before = job.snapshots()
     assert job.run("--extra-stopword=ollie")["topWords"] == [{"word": "lineage", "count": 1}]
+    assert "word_counts_by_day: computing it afresh, as a setting" in capsys.readouterr().out
+    assert job.files_read == set()
+    assert job.snapshots()["messages"] == before["messages"]
+
     job.sql("DELETE FROM {db}.users")
-    assert job.run("--extra-stopword=ollie")["rowCounts"]["users"] == 1
-    job.run("--extra-stopword=ollie", "--rebuild")
-    assert capsys.readouterr().out.count("Full run") == 4
+    job.sql("DELETE FROM {db}.word_counts_global")
+    summary = job.run("--extra-stopword=ollie")
+    assert job.files_read == {"users.csv"}
+    assert summary["rowCounts"]["users"] == summary["rowCounts"]["word_counts_global"] == 1
+    (warning,) = [text for text in summary["warnings"] if "someone else had changed users" in text]
+    assert f"snapshot {job.snapshots()['users'][-2]}. A DELETE does not last" in warning
+    assert warning.endswith("use chatlake erase")
+
+    job.run("--extra-stopword=ollie", "--encoding=ISO-8859-1")
+    assert "Full run, as the raw location, or a setting" in capsys.readouterr().out
+    assert job.snapshots()["chat_conversations"] == before["chat_conversations"]

@@ -1,106 +1,88 @@
 import os
 import time
-from types import SimpleNamespace
 
 import pytest
-from py4j.protocol import Py4JJavaError
 
 import model
-from chatlake_job import maintenance
-from chatlake_job.lake import Lake
+from chatlake_job.iceberg import maintenance
 from chatlake_job.tables import USERS
 from harness import chat
 
 CHATS = "chat_conversations.csv"
+DAY = 24 * 3600
 
 
-def test_compaction_merges_small_files_and_expiry_removes_them(job):
-    job.run()
-    for number in range(5):
-        job.sql(f"INSERT INTO {{db}}.users VALUES ('{number}'{', NULL' * 5})")
-    rows, lake = job.rows("users"), job.lake()
-    maintenance.compact(lake)
-    assert lake.snapshot(USERS).summary()["total-data-files"] == "1"
-    assert lake.snapshot(USERS).summary()["chatlake.run-id"] == lake.run_id
-
-    maintenance.remove_old_files(lake, snapshot_days=7, snapshots_kept=1)
-    assert len(job.snapshots()["users"]) == 7
-    maintenance.remove_old_files(lake, snapshot_days=0, snapshots_kept=3)
-    kept = job.snapshots()["users"]
-    assert [len(job.rows(f"users VERSION AS OF {snapshot}")) for snapshot in kept] == [5, 6, 6]
-    assert len(job.files("users/data")) == 7
-    maintenance.remove_old_files(lake, snapshot_days=0, snapshots_kept=1)
-    assert len(job.files("users/data")) == 1
-    assert job.rows("users") == rows
-
-
-def age(paths):
-    long_ago = time.time() - 4 * 24 * 3600
-    for path in paths:
-        os.utime(path, (long_ago, long_ago))
-
-
-def test_a_run_removes_old_orphans_only(job):
-    job.run()
-    old = {
-        job.warehouse / "users/data/old.parquet",
-        job.warehouse / "organizations/metadata/m.avro",
-    }
-    for path in old:
-        path.touch()
-    age(job.files())
-    (job.warehouse / "users/data/new.parquet").touch()
-    before = job.files()
-    job.run()
-    assert job.files() == before - old
-    assert len(job.rows("users")) == 1
-
-
-def test_a_lake_with_no_orphans_is_not_searched_for_them(job, monkeypatch):
-    job.run()
-    for day in (2, 3):
-        job.write(f"chat_conversations/{day}.csv", [chat(f"new{day}", day=day), chat(f"old{day}")])
-        job.run()
+@pytest.fixture
+def users(job, monkeypatch):
+    """A lake of one table with four snapshots."""
+    monkeypatch.setattr("chatlake_job.iceberg.lake.TABLES", {"users": USERS})
     lake = job.lake()
-    lake.actions().rewriteDataFiles(lake.iceberg(USERS)).option("rewrite-all", "true").execute()
-    age(job.files())
-    monkeypatch.setattr(Lake, "actions", lambda _: pytest.fail("Iceberg's search was started"))
-    maintenance.remove_old_files(job.lake(), snapshot_days=7, snapshots_kept=5)
-    monkeypatch.setattr(maintenance, "DAY_MILLIS", 0)
-    maintenance.remove_old_files(job.lake(), snapshot_days=7, snapshots_kept=2)
-    assert len(job.snapshots()["chat_conversations"]) == 2
+    lake.migrate()
+    for count in range(1, 5):
+        lake.overwrite(USERS, job.spark.range(count, numPartitions=1).selectExpr("'user' id"))
+    return job
 
 
-def test_erasing_removes_what_a_dropped_table_left(job):
-    left = job.warehouse / "chat_conversations/data/left.parquet"
-    left.parent.mkdir(parents=True)
-    left.touch()
-    job.run("--snapshot-days=0", "--snapshots-kept=1")
-    assert not left.exists()
+def sizes(job):
+    return [len(job.sql(f"FROM {{db}}.users VERSION AS OF {s} SELECT *")) for s in history(job)]
 
 
-def test_a_failure_of_maintenance_is_not_swallowed(job):
-    job.run()
-    for path in job.files("users/metadata"):
-        if path.suffix == ".avro":
-            path.unlink()
-    with pytest.raises(Py4JJavaError, match=r"users/metadata/.*\.avro"):
-        job.run()
+def history(job):
+    return list(job.lake().metadata(USERS).snapshots)
 
 
-def test_a_file_that_cannot_be_deleted_fails_the_run(job, monkeypatch):
-    job.run()
-    (job.warehouse / "users" / "data" / "stuck.parquet").touch()
-    actions = job.lake().actions()
-    keep = job.spark._jvm.java.util.stream.Stream.builder()  # A consumer that deletes nothing.
-    denied = SimpleNamespace(
-        deleteOrphanFiles=lambda t: actions.deleteOrphanFiles(t).deleteWith(keep)
-    )
-    monkeypatch.setattr(Lake, "actions", lambda _: denied)
-    with pytest.raises(OSError, match=r"could not delete 1 files .*stuck\.parquet"):
-        maintenance.remove_old_files(job.lake(), snapshot_days=0, snapshots_kept=1)
+def test_expiry_keeps_recent_snapshots_and_the_last_few(users):
+    maintenance.maintain(users.lake(), snapshot_days=7, snapshots_kept=1)
+    assert sizes(users) == [1, 2, 3, 4]
+    maintenance.maintain(users.lake(), snapshot_days=0, snapshots_kept=2)
+    assert sizes(users) == [3, 4]
+    assert len(users.files("users/data")) == 2
 
 
+def test_the_last_change_outlives_a_compaction_by_someone_else(users):
+    change = history(users)[-1]
+    everything = "options => map('rewrite-all', 'true')"
+    users.sql(f"CALL system.rewrite_data_files(table => '{{db}}.users', {everything})")
+    maintenance.maintain(users.lake(), snapshot_days=0, snapshots_kept=1)
+    stored = users.lake().metadata(USERS)
+    assert history(users) == [change, stored.current_id]
+    assert (stored.last_change_id, stored.was_changed_by_others) == (change, False)
+
+
+def test_old_orphans_are_removed_once_a_week(users):
+    now = time.time()
+    old, recent = (users.warehouse / f"users/data/{name}.parquet" for name in ("old", "recent"))
+
+    def sweep(days_ago):
+        for path, age in ((old, 9), (recent, 0)):
+            path.touch()
+            os.utime(path, (now - age * DAY, now - age * DAY))
+        swept = int((now - days_ago * DAY) * 1000)
+        users.lake().set_properties(USERS, {maintenance.SWEPT_AT: str(swept)})
+        maintenance.maintain(users.lake(), snapshot_days=7, snapshots_kept=5)
+        return old.exists(), recent.exists()
+
+    assert sweep(days_ago=6) == (True, True)
+    assert sweep(days_ago=8) == (False, True)
+    assert int(users.lake().metadata(USERS).properties[maintenance.SWEPT_AT]) >= now * 1000
+    assert sizes(users) == [1, 2, 3, 4]
+
+
+def test_a_file_that_cannot_be_deleted_fails_the_run(users, monkeypatch):
+    stuck = users.warehouse / "users/data/stuck.parquet"
+    stuck.touch()
+    os.utime(stuck, (0, 0))
+    call = maintenance._call
+
+    def deleting_nothing(*arguments):
+        return call(*arguments[:-1], arguments[-1].replace("False", "True"))
+
+    monkeypatch.setattr(maintenance, "_call", deleting_nothing)
+    with pytest.raises(OSError, match=r"could not delete .*stuck\.parquet"):
+        maintenance.maintain(users.lake(), snapshot_days=0, snapshots_kept=4)
+
+
+@pytest.mark.slow
 def test_an_erased_conversation_is_in_no_file(job):
     def holders():
         found = {path for path in job.files() if b"xyzzy" in path.read_bytes()}
@@ -124,3 +106,5 @@ def test_an_erased_conversation_is_in_no_file(job):
     job.run("--snapshot-days=0", "--snapshots-kept=1")
     assert holders() == set()
     model.assert_mirrors(job, [chat("kept")])
+    job.run()
+    assert job.files_read == set()

@@ -8,7 +8,7 @@ import subprocess
 import pyspark
 import pytest
 
-from harness import ASSETS, ICEBERG_JAR, ROOT
+from harness import ASSETS, ICEBERG_JAR, ROOT, TOPIC_RUNTIME
 
 
 def output_of(command, **environment):
@@ -54,6 +54,7 @@ def test_separate_executors_get_the_code_from_the_zip(tmp_path):
             f"--conf=spark.sql.catalog.local.warehouse={tmp_path}/warehouse",
             *(script, f"--raw={ASSETS}/sample", "--database=chatlake"),
             *(f"--stopwords={ASSETS}/stopwords.txt", f"--summary={tmp_path}/summary.json"),
+            f"--topic-runtime={TOPIC_RUNTIME}",
         ],
         SPARK_HOME=str(home),
         SPARK_SCALA_VERSION="2.12",
@@ -61,6 +62,6 @@ def test_separate_executors_get_the_code_from_the_zip(tmp_path):
     )
     assert result.returncode == 0, result.stdout
     summary = json.loads((tmp_path / "summary.json").read_text())
-    assert summary["rowCounts"]["chat_conversations"] == 336
-    assert summary["topWords"][0] == {"word": "lineage", "count": 164}
+    assert summary["rowCounts"]["chat_conversations"] == 2000
+    assert "customs" in summary["gaps"][0]["label"].lower()
     assert len(list(home.glob("work/*/*/stderr"))) == 2

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import runpy
 import shutil
 from collections import Counter
@@ -10,12 +11,15 @@ from datetime import date, datetime
 import pytest
 
 import model
-from chatlake_job.tables import ALL_TABLES
+from chatlake_job.tables import TABLES
 from harness import ASSETS, PASSWORD, ROOT, chat, said, utc
 
 CHATS = "chat_conversations.csv"
+# URL-encoded, this is too long for the name of a folder.
+LONG = "株式会社" * 40
 
 
+@pytest.mark.each_python
 def test_the_sample_gives_the_tables_of_the_plain_rules(job):
     shutil.copytree(ASSETS / "sample", job.raw, dirs_exist_ok=True)
     summary = job.run()
@@ -33,7 +37,7 @@ def test_the_sample_gives_the_tables_of_the_plain_rules(job):
     assert summary["rowCounts"] == {
         name: sum(job.rows(name).values()) for name in summary["rowCounts"]
     }
-    assert len(summary["rowCounts"]) == 7
+    assert not any(name.startswith("state_") for name in summary["rowCounts"])
     assert summary["warnings"] == []
 
 
@@ -57,6 +61,9 @@ def loaded(new_job):
             chat("late", conversation=json.dumps(messages), created_at="2025-03-01 23:30-02"),
             chat("deleted", "gone", deleted_at="2025-03-05"),
             chat("blank", conversation=""),
+            chat(
+                "long", conversation=json.dumps([said("glue", LONG)]), organization_id=LONG, day=3
+            ),
             chat("edited", "undated", updated_at=""),
             chat("edited", tied, organization_id="", day=3),
             chat("edited", "older", updated_at="2025-03-19"),
@@ -78,24 +85,46 @@ def test_ties_rank_by_code_point_also_without_an_organization(loaded):
 
 def test_equal_rows_count_once_and_the_password_is_not_stored(loaded):
     assert loaded.rows("users") == Counter([("007", None, None, None, None, True)])
-    assert not any(PASSWORD in str(loaded.lake().read(table).collect()) for table in ALL_TABLES)
+    assert not any(PASSWORD in str(loaded.rows(table)) for table in TABLES)
 
 
 def test_each_missing_or_unknown_column_gets_one_warning(loaded):
-    warnings = loaded.summary["warnings"]
+    warnings = [warning for warning in loaded.summary["warnings"] if "the column" in warning]
     assert len(warnings) == 6
     assert "users: the column email is missing, so it is NULL" in warnings
     assert 'users: the column "Shoe Size" is unknown, so it is left out' in warnings
 
 
-def test_stored_layout(loaded):
+def test_messages_hold_what_was_said_in_order(loaded):
+    rows = sorted(row for row in loaded.rows("messages") if row[0] == "late")
+    assert rows == [
+        ("late", 0, date(2025, 3, 2), "org", "user", "user", "Ollie, the API"),
+        ("late", 1, date(2025, 3, 2), "org", "user", "unknown", "api"),
+    ]
+    assert {row[0] for row in loaded.rows("messages")} == {"late", "long", "edited"}
+
+
+def test_long_values_are_no_part_of_a_path(loaded):
+    assert (LONG, LONG, "glue", 1) in loaded.rows("word_counts_by_org_role")
+
+
+def test_the_tables_are_stored_as_declared(loaded):
     lake = loaded.lake()
-    stored = {table.name: lake.iceberg(table) for table in ALL_TABLES}
-    assert {handle.operations().current().formatVersion() for handle in stored.values()} == {2}
-    partitions = {name: [f.name() for f in t.spec().fields()] for name, t in stored.items()}
-    assert partitions["chat_conversations"] == ["created_at_day"]
-    assert partitions["word_counts_by_org_role"] == ["organization_id", "role"]
-    assert stored["users"].schema().findType("created_at").toString() == "timestamptz"
+    for table in TABLES.values():
+        stored = lake.metadata(table)
+        assert list(stored.columns.values()) == list(table.columns)
+        assert stored.partitioning == list(table.partitioned_by)
+    users = json.loads((loaded.warehouse / "users/metadata/v1.metadata.json").read_text())
+    assert users["format-version"] == 2
+    assert users["schemas"][0]["fields"][1]["type"] == "timestamptz"
+
+
+def test_the_manual_names_every_table_and_only_columns_that_it_has():
+    manual = (ROOT / "docs" / "tables.md").read_text(encoding="utf-8")
+    rows = dict(re.findall(r"^\| `(\w+)` \| ([^|]*)", manual, re.MULTILINE))
+    assert rows.keys() == {name for name, table in TABLES.items() if not table.is_bookkeeping}
+    for name, columns in rows.items():
+        assert set(re.findall(r"`(\w+)`", columns)) <= TABLES[name].columns.keys(), name
 
 
 def test_a_second_run_adds_snapshots_that_carry_its_id(job, monkeypatch):

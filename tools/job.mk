@@ -1,8 +1,9 @@
 # The Spark job on this machine: run it, test it, lint it and measure it.
 
-JOB_TOOLS := $(SPARK_ENV)/.ready $(JARS)/.ready
+JOB_TOOLS := $(SPARK_ENV)/.ready $(JARS)/.ready $(TOPIC_RUNTIME)/.ready
 
-with_job = $(with_spark) SPARK_CONF_DIR="$(CURDIR)/tools/job" PYTHONPATH="$(CURDIR)/assets" LC_ALL=C.UTF-8
+with_job = $(with_spark) SPARK_CONF_DIR="$(CURDIR)/tools/job" PYTHONPATH="$(CURDIR)/assets" LC_ALL=C.UTF-8 \
+	CHATLAKE_TOPIC_RUNTIME="$(TOPIC_RUNTIME)"
 pytest   = $(with_job) HYPOTHESIS_STORAGE_DIRECTORY="$(CACHE)/hypothesis" python -m pytest
 
 # RAW and OUT reach the shell through the environment, where any character is safe.
@@ -19,11 +20,25 @@ job: $(JOB_TOOLS) ## Run the job on local Spark: make job RAW=dir OUT=dir [ARGS=
 	$(with_job) spark-submit --driver-class-path "$(JARS)/iceberg-spark-runtime-3.5_2.12.jar" \
 		--conf "spark.sql.catalog.local.warehouse=$$out/warehouse" \
 		assets/spark-with-iceberg.py --raw="$$raw" --database=chatlake \
-		--stopwords="$(CURDIR)/assets/stopwords.txt" --summary="$$out/summary.json" $(ARGS)
+		--stopwords="$(CURDIR)/assets/stopwords.txt" --summary="$$out/summary.json" \
+		--topic-runtime="$(TOPIC_RUNTIME)" $(ARGS)
 
 .PHONY: test-job
 test-job: $(JOB_TOOLS) ## Test the job
 	$(pytest) -m 'not slow' $(ARGS)
+
+$(TOPIC_RUNTIME)-311/.ready: | $(PY311_ENV)/.ready
+	@rm -rf "$(@D)"
+	@PIP_ROOT_USER_ACTION=ignore "$(PY311_ENV)/bin/python" assets/build-topic-runtime.py \
+		--requirements=assets/topic-runtime.txt --folder="$(@D)"
+	@touch "$@"
+
+# All tests that need no Spark, and those on Spark that are marked each_python.
+.PHONY: test-job-311
+test-job-311: $(JOB_TOOLS) $(PY311_ENV)/.ready $(TOPIC_RUNTIME)-311/.ready ## Test the job on Python 3.11 with an old pyarrow
+	$(with_job) PATH="$(PY311_ENV)/bin:$$PATH" PYSPARK_PYTHON="$(PY311_ENV)/bin/python" \
+		CHATLAKE_TOPIC_RUNTIME="$(TOPIC_RUNTIME)-311" HYPOTHESIS_STORAGE_DIRECTORY="$(CACHE)/hypothesis" \
+		python -m pytest -m 'not slow and (not spark or each_python)' $(ARGS)
 
 .PHONY: test-job-slow
 test-job-slow: $(JOB_TOOLS) ## Test the job's slow fault scenarios

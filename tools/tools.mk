@@ -9,6 +9,7 @@ CONDA ?= $(shell command -v micromamba || command -v mamba || command -v conda |
 checksum = $(firstword $(shell cat $(1) | cksum))
 
 SPARK_ENV := $(CACHE)/spark-$(call checksum,tools/spark.conda.txt tools/spark.txt)
+PY311_ENV := $(CACHE)/spark311-$(call checksum,tools/spark311.conda.txt tools/spark311.txt)
 AWS_ENV   := $(CACHE)/aws-$(call checksum,tools/aws.conda.txt tools/aws.txt)
 LINT_ENV  := $(CACHE)/lint-$(call checksum,tools/lint.conda.txt)
 JARS      := $(CACHE)/jars-$(call checksum,tools/jars.txt)
@@ -31,6 +32,12 @@ $(SPARK_ENV)/.ready:
 	@echo "==> Installing Python, Java and Spark (about 500 MB to fetch)" >&2
 	$(call conda_create,tools/spark.conda.txt)
 	$(call pip_install,tools/spark.txt)
+	@touch "$@"
+
+$(PY311_ENV)/.ready:
+	@echo "==> Installing Python 3.11 and Spark for it" >&2
+	$(call conda_create,tools/spark311.conda.txt)
+	$(call pip_install,tools/spark311.txt)
 	@touch "$@"
 
 $(AWS_ENV)/.ready:
@@ -68,4 +75,5 @@ lock = "$(SPARK_ENV)/bin/uv" pip compile --quiet --system-certs --no-header --no
 .PHONY: lock
 lock: $(SPARK_ENV)/.ready ## Pin the Python packages of tools/*.in again
 	$(call lock,spark,3.9)
+	$(call lock,spark311,3.11)
 	$(call lock,aws,3.11)

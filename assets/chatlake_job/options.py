@@ -6,6 +6,11 @@ import argparse
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
+
+CALL_LOGS = ("bedrock", "litellm", "otel")
+SOURCES = ("exports", "chats", "messages", *CALL_LOGS)
+CSV_DIALECTS = ("rfc4180", "spark", "mysql", "postgres-text")
 
 
 @dataclass(frozen=True)
@@ -15,14 +20,36 @@ class Options:
     stopwords: str
     summary: str
     manifest: str | None
+    erasures: str | None
     encoding: str
     timestamp_format: str | None
+    csv_dialect: str
+    source: str
+    fields: dict[str, str]
+    keep_fields: list[str]
+    keep_history: bool | None
     max_bad_rows: int
     allow_empty: bool
     extra_stopwords: list[str]
     snapshot_days: int
     snapshots_kept: int
     rebuild: bool
+    tables: list[str]
+    topic_runtime: str | None
+    no_topics: bool
+    min_users: int
+    topic_fit: str
+    topic_labels: list[tuple[int, str]]
+    hidden_topics: list[int]
+    stock_replies: list[str]
+
+    @property
+    def has_topics(self) -> bool:
+        return self.topic_runtime is not None and not self.no_topics
+
+    @property
+    def keeps_history(self) -> bool:
+        return self.source in CALL_LOGS if self.keep_history is None else self.keep_history
 
 
 def parse_options(arguments: Sequence[str]) -> Options:
@@ -34,15 +61,47 @@ def parse_options(arguments: Sequence[str]) -> Options:
     add("--stopwords", required=True, help="the file of words to leave out")
     add("--summary", required=True, help="where to write the summary")
     add("--manifest", help="a JSON array of the only paths under --raw that count")
+    add("--erasures", help="the folder in which chatlake erase lists the erased ids")
+    add("--source", choices=SOURCES, default="exports", help="what the raw files hold")
+    add("--field", action=_Pairs, default={}, dest="fields", metavar="OURS=THEIRS")
+    add("--keep-field", action="append", default=[], dest="keep_fields", metavar="THEIRS")
+    add("--keep-history", action=argparse.BooleanOptionalAction, help="keep the rows of gone files")
     add("--encoding", default="UTF-8", help="the exports' character set")
     add("--timestamp-format", help="a Spark datetime pattern, tried before the built-in forms")
+    add("--csv-dialect", choices=CSV_DIALECTS, default="rfc4180", help="how CSV files escape")
     add("--max-bad-rows", type=count, default=0, help="how many rows may be set aside")
     add("--allow-empty", action="store_true", help="let an empty export empty its table")
     add("--extra-stopword", action="append", default=[], dest="extra_stopwords", metavar="WORD")
     add("--snapshot-days", type=count, default=7, help="how long snapshots stay")
     add("--snapshots-kept", type=positive, default=5, help="how many stay whatever their age")
     add("--rebuild", action="store_true", help="read every file and write every table again")
+    add("--topic-runtime", help="the folder from build-topic-runtime.py; topics need it")
+    add("--no-topics", action="store_true", help="give no chat a topic")
+    add("--min-users", type=positive, default=5, help="how many users a topic or a label needs")
+    add("--topic-fit", default="", help="any text; when it changes, the topics are fitted again")
+    repeated = partial(add, action="append", default=[])
+    repeated("--tables", metavar="PATH", help="a folder of .sql files, or one, to keep as tables")
+    repeated("--topic-label", type=_topic_label, dest="topic_labels", metavar="ID=LABEL")
+    repeated("--hide-topic", type=positive, dest="hidden_topics", metavar="ID")
+    repeated("--stock-reply", dest="stock_replies", metavar="TEXT")
     return Options(**vars(parser.parse_args(arguments)))
+
+
+def _topic_label(text: str) -> tuple[int, str]:
+    topic_id, _, label = (part.strip() for part in text.partition("="))
+    if not topic_id.isdecimal() or not label:
+        raise argparse.ArgumentTypeError("must be a topic's id, an equals sign and a label")
+    return int(topic_id), label
+
+
+class _Pairs(argparse.Action):
+    """Collects repeated KEY=VALUE arguments in a dict."""
+
+    def __call__(self, parser: Any, namespace: Any, text: Any, _flag: Any = None) -> None:
+        key, _, value = text.partition("=")
+        if not key or not value:
+            raise argparse.ArgumentError(self, f"must have the form {self.metavar}")
+        setattr(namespace, self.dest, {**getattr(namespace, self.dest), key: value})
 
 
 def _at_least(minimum: int, text: str) -> int:

@@ -3,18 +3,27 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 
 EXCERPT_LENGTH = 60
+NAMES_SHOWN = 10
+QUOTED = r'"(?:[^"\\]++|\\.)*+"'  # A pattern for Spark, which finds what `quoted` returns.
 
 
 class Refusal(Exception):
-    """Ends the run before any table changes. Its text is all that the user sees."""
+    """Ends the run with a text that is all the user sees. Bad input ends it before any change."""
 
 
 def quoted(value: str) -> str:
     """Shortens a user's text and escapes its control characters, for use in a message."""
     excerpt = value if len(value) <= EXCERPT_LENGTH else value[:EXCERPT_LENGTH] + "..."
-    return json.dumps(excerpt, ensure_ascii=False)
+    return json.dumps(excerpt, ensure_ascii=False).encode(errors="backslashreplace").decode()
+
+
+def some(names: Sequence[str], limit: int = NAMES_SHOWN) -> str:
+    """Quotes the first names, and counts the others."""
+    more = f" and {len(names) - limit} more" if len(names) > limit else ""
+    return ", ".join(map(quoted, names[:limit])) + more or "nothing"
 
 
 def place(file: str, record: int, column: str | None = None) -> str:

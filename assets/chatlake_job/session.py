@@ -7,32 +7,35 @@ import math
 import os
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from pyspark import RDD
-from pyspark.serializers import NoOpSerializer
+from pyspark import StorageLevel
 from pyspark.sql import DataFrame, SparkSession
 
 # Enough to be worth a task, and little enough to sort in memory.
 TASK_BYTES = 64 << 20
-SMALLEST_SHARE_BYTES = 4 << 20
+# Less input is still shared out, among a few smaller tasks.
+SMALL_TASK_BYTES, SMALL_TASKS = 8 << 20, 4
 
 SETTINGS = {
     "spark.sql.session.timeZone": "UTC",
     "spark.sql.legacy.timeParserPolicy": "CORRECTED",
-    # Equal values give each file a partition of its own, so a row's position is its record number.
-    "spark.sql.files.maxPartitionBytes": str(128 << 20),
-    "spark.sql.files.openCostInBytes": str(128 << 20),
-    "spark.sql.csv.parser.columnPruning.enabled": "false",
-    "spark.sql.sources.parallelPartitionDiscovery.threshold": "1000",
-    # Cached rows hold whole conversations, which are large and defeat the columnar encodings.
+    # Otherwise Spark would replace ${...} in a user's query, even inside a string.
+    "spark.sql.variable.substitute": "false",
+    # Rows hold whole conversations, which are large and defeat the columnar encodings.
     "spark.sql.inMemoryColumnarStorage.batchSize": "200",
     "spark.sql.inMemoryColumnarStorage.compressed": "false",
+    "spark.sql.execution.arrow.maxRecordsPerBatch": "1000",
+    "spark.sql.execution.arrow.pyspark.enabled": "true",
     # Few words repeat within a sum, so a first, small hash table would only be missed.
     "spark.sql.codegen.aggregate.map.twolevel.enabled": "false",
-    "spark.sql.optimizer.canChangeCachedPlanOutputPartitioning": "false",
     # Spark writes out each plan again after every stage, and this is its shortest form.
     "spark.sql.ui.explainMode": "simple",
+    # The listener knows a file's columns only by position, and takes each result of Python for a
+    # function of every input. publish/lineage.py declares both facets instead.
+    "spark.openlineage.facets.columnLineage.disabled": "true",
+    "spark.openlineage.facets.schema.disabled": "true",
 }
 
 
@@ -54,21 +57,21 @@ def jvm(spark: SparkSession) -> Any:
     return spark._jvm
 
 
-def java_items(iterable: Any) -> Iterator[Any]:
-    """Py4J's own iteration ends at an exception, which is slow, and takes a failure for the end."""
-    items = iterable.iterator()
-    while items.hasNext():
-        yield items.next()
+def task_count(size: int) -> int:
+    """How many tasks should share this many bytes of text.
+
+    It ignores the executors, since EMR adds those as tasks queue up.
+    """
+    return max(1, min(size // SMALL_TASK_BYTES, SMALL_TASKS), math.ceil(size / TASK_BYTES))
 
 
-def raw_rdd(rows: DataFrame) -> RDD[bytes]:
-    """The values of one binary column. DataFrame.rdd would decode, pickle and encode each."""
-    spark = rows.sparkSession
-    values = getattr(rows._jdf, "as")(jvm(spark).org.apache.spark.sql.Encoders.BINARY())
-    return RDD(values.toJavaRDD(), spark.sparkContext, NoOpSerializer())
+@contextmanager
+def cached(rows: DataFrame) -> Iterator[DataFrame]:
+    """Keeps the rows on disk for the block. EMR bills an executor for as long as it holds a cache.
 
-
-def task_count(spark: SparkSession, size: int) -> int:
-    """How many tasks should share this many bytes of CSV."""
-    to_fill_the_cores = min(spark.sparkContext.defaultParallelism, size // SMALLEST_SHARE_BYTES)
-    return max(1, to_fill_the_cores, math.ceil(size / TASK_BYTES))
+    In memory they could evict Iceberg's broadcast, upon which 1.10.0 closes its S3 client.
+    """
+    try:
+        yield rows.persist(StorageLevel.DISK_ONLY)
+    finally:
+        rows.unpersist()

@@ -2,19 +2,32 @@
 
 from __future__ import annotations
 
+import json
+from collections.abc import Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import repeat
+from pathlib import Path
 from typing import Any
 
 from pyspark.sql import SparkSession
 
 from .session import jvm
 
+HIDDEN = ("_", ".")
+# With these, EMR lists no object that is in Glacier and not restored. A cached file system would
+# keep the settings that it was made with.
+WITHOUT_ARCHIVED = {
+    "fs.s3a.glacier.read.restored.objects": "READ_RESTORED_GLACIER_OBJECTS",
+    "fs.s3.impl.disable.cache": "true",
+    "fs.s3a.impl.disable.cache": "true",
+}
+
 
 def hadoop_options(uri: str) -> dict[str, str]:
     """On a disk, Hadoop's default trusts stale .crc files and cannot open a name with a colon."""
     # S3A buffers its uploads on the disk, and needs the default for that.
-    if not uri.startswith(("/", "file:")):
+    if not _is_on_disk(uri):
         return {}
     return {
         "fs.file.impl": "org.apache.hadoop.fs.RawLocalFileSystem",
@@ -23,10 +36,9 @@ def hadoop_options(uri: str) -> dict[str, str]:
 
 
 @dataclass(frozen=True)
-class Entry:
+class StoredFile:
     uri: str
-    name: str
-    is_folder: bool
+    name: str  # Relative to the folder that was listed.
     size: int
     version: str
 
@@ -37,40 +49,77 @@ class Storage:
         self._conf = spark._jsc.hadoopConfiguration()
         self._path = self._jvm.org.apache.hadoop.fs.Path
 
-    def entries(self, folder: str) -> list[Entry]:
-        """Lists a folder, or nothing if there is no such folder."""
-        system, path = self._locate(folder)
-        if not system.isDirectory(path):
-            return []
-        return sorted(map(_entry, system.listStatus(path)), key=lambda entry: entry.name)
+    def files(self, folder: str, skip_archived: bool = False) -> list[StoredFile]:
+        """The files at any depth, by name, but for those under a name that starts with _ or a dot.
 
-    def read(self, uri: str, encoding: str = "UTF-8", limit: int = -1) -> str:
-        """Reads a file's text, or that of its first bytes, decompressed as Spark would."""
+        A folder that does not exist has none.
+        """
+        if _is_on_disk(folder):
+            found = _files_on_disk(Path(self._path(folder).toUri().getPath()), "")
+        else:
+            found = self._objects(folder, WITHOUT_ARCHIVED if skip_archived else {})
+        return sorted(found, key=lambda file: file.name)
+
+    def read(self, uri: str) -> str:
         system, path = self._locate(uri)
-        codecs = self._jvm.org.apache.hadoop.io.compress.CompressionCodecFactory(self._conf)
-        codec = codecs.getCodec(path)
-        io = self._jvm.org.apache.commons.io
         with closing(system.open(path)) as file:
-            stream = codec.createInputStream(file) if codec else file
-            with closing(io.input.BoundedInputStream(stream, limit)) as head:
-                return str(io.IOUtils.toString(head, encoding))
+            return str(self._jvm.org.apache.commons.io.IOUtils.toString(file, "UTF-8"))
 
     def write(self, uri: str, text: str) -> None:
         system, path = self._locate(uri)
         with closing(system.create(path, True)) as file:
             file.write(text.encode())
 
-    def _locate(self, uri: str) -> tuple[Any, Any]:
+    def _objects(self, folder: str, settings: Mapping[str, str]) -> Iterator[StoredFile]:
+        system, path = self._locate(folder, settings)
+        if not system.isDirectory(path):
+            return
+        iterators = self._jvm.org.apache.hadoop.util.functional.RemoteIterators
+        statuses = iterators.toList(system.listFiles(path, True))
+        if statuses.isEmpty():
+            return
+        # S3's times are whole seconds, so only the ETag tells two quick uploads apart.
+        has_etag = statuses[0].getClass().getSimpleName().startswith("S3A")
+        root = system.makeQualified(path).toString().rstrip("/") + "/"
+        for uri, size, time, etag in zip(
+            self._call_each(statuses, "getPath", "toString"),
+            self._call_each(statuses, "getLen"),
+            self._call_each(statuses, "getModificationTime"),
+            self._call_each(statuses, "getETag") if has_etag else repeat(""),
+        ):
+            name = uri.removeprefix(root)
+            if not any(part.startswith(HIDDEN) for part in name.split("/")):
+                yield StoredFile(uri, name, size, f"{size}:{time}:{etag}")
+
+    def _call_each(self, objects: Any, *methods: str) -> list[Any]:
+        """Maps a Java list inside Java, since a Py4J call for each of 30,000 files is slow."""
+        commons = self._jvm.org.apache.commons.collections
+        for method in methods:
+            call = commons.TransformerUtils.invokerTransformer(method)
+            objects = commons.CollectionUtils.collect(objects, call)
+        mapper = self._jvm.com.fasterxml.jackson.databind.ObjectMapper()
+        return list(json.loads(mapper.writeValueAsString(objects)))
+
+    def _locate(self, uri: str, settings: Mapping[str, str] | None = None) -> tuple[Any, Any]:
         path = self._path(uri)
         conf = self._jvm.org.apache.hadoop.conf.Configuration(self._conf)
-        for key, value in hadoop_options(uri).items():
+        for key, value in {**hadoop_options(uri), **(settings or {})}.items():
             conf.set(key, value)
         return path.getFileSystem(conf), path
 
 
-def _entry(status: Any) -> Entry:
-    path, size = status.getPath(), status.getLen()
-    # S3's times are whole seconds, so only the ETag tells two quick uploads apart.
-    has_etag = status.getClass().getSimpleName() == "S3AFileStatus"
-    version = f"{size}:{status.getModificationTime()}:{status.getETag() if has_etag else ''}"
-    return Entry(path.toString(), path.getName(), status.isDirectory(), size, version)
+def _is_on_disk(uri: str) -> bool:
+    return uri.startswith(("/", "file:"))
+
+
+def _files_on_disk(folder: Path, prefix: str) -> Iterator[StoredFile]:
+    """Hadoop's own listing starts a process for each file on a disk, to learn its owner."""
+    for path in folder.iterdir() if folder.is_dir() else ():
+        if path.name.startswith(HIDDEN):
+            continue
+        if path.is_file():
+            status = path.stat()
+            version = f"{status.st_size}:{status.st_mtime_ns}"
+            yield StoredFile(f"file:{path}", prefix + path.name, status.st_size, version)
+        else:
+            yield from _files_on_disk(path, f"{prefix}{path.name}/")

@@ -1,113 +1,92 @@
-"""The tables. Users keep them for ever, so a column may be added here but never changed."""
+"""The tables, as tables.json declares them for the job and for the Go program.
+
+Users keep them for ever, so a column may be added but never changed or removed.
+"""
 
 from __future__ import annotations
 
+import json
+import pkgutil
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
-TEXT, TIMESTAMP, BOOLEAN, DATE, NUMBER = "string", "timestamp", "boolean", "date", "bigint"
+TEXT, TIMESTAMP, BOOLEAN, TEXT_MAP = "string", "timestamp", "boolean", "map<string,string>"
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    type: str
+    description: str
+    is_personal: bool  # It holds people's text.
+    origins: tuple[str, ...]  # The columns that it comes from, each as table.column.
+    is_copy: bool  # Its values are those of its one origin.
 
 
 @dataclass(frozen=True)
 class Table:
     name: str
-    columns: dict[str, str]
-    partitioned_by: str = ""
+    description: str
+    readers: str
+    partitioned_by: tuple[str, ...]
+    schema: tuple[Column, ...]
+
+    @cached_property
+    def columns(self) -> dict[str, str]:
+        """Each column's Spark type, by name."""
+        return {column.name: column.type for column in self.schema}
+
+    @property
+    def ddl(self) -> str:
+        return ", ".join(f"`{name}` {kind}" for name, kind in self.columns.items())
+
+    @property
+    def is_bookkeeping(self) -> bool:
+        return self.readers == "job"
 
 
 @dataclass(frozen=True)
 class Export(Table):
-    """A table that mirrors the CSV export of the same name."""
+    """A table that mirrors raw files."""
 
-    required_columns: tuple[str, ...] = ("id",)
     required_values: tuple[str, ...] = ("id",)
 
-    @property
-    def text_columns(self) -> list[str]:
-        return [name for name, kind in self.columns.items() if kind == TEXT]
 
-    @cached_property
-    def typed_columns(self) -> list[str]:
-        return [name for name, kind in self.columns.items() if kind != TEXT]
+def _column(declared: dict[str, Any]) -> Column:
+    is_copy = "copies" in declared
+    return Column(
+        declared["name"],
+        declared["type"],
+        declared["description"],
+        is_personal=declared.get("personal", False),
+        origins=(declared["copies"],) if is_copy else tuple(declared.get("derivedFrom", ())),
+        is_copy=is_copy,
+    )
 
 
-ORGANIZATIONS = Export(
-    "organizations",
-    {
-        "id": TEXT,
-        "created_at": TIMESTAMP,
-        "updated_at": TIMESTAMP,
-        "name": TEXT,
-        "plan_id": TEXT,
-        "stripe_customer_id": TEXT,
-        "stripe_subscription_id": TEXT,
-    },
-)
-USERS = Export(
-    "users",
-    {
-        "id": TEXT,
-        "created_at": TIMESTAMP,
-        "updated_at": TIMESTAMP,
-        "name": TEXT,
-        "email": TEXT,
-        "is_super": BOOLEAN,
-    },
-)
+def _table(declared: dict[str, Any]) -> Table:
+    return Table(
+        declared["name"],
+        declared["description"],
+        declared["readers"],
+        tuple(declared.get("partitionedBy", ())),
+        tuple(map(_column, declared["columns"])),
+    )
+
+
+# pkgutil also reads from the zip in which the package reaches EMR.
+_DECLARATION = json.loads(pkgutil.get_data(__name__, "tables.json") or b"")
+TABLES = {table.name: table for table in map(_table, _DECLARATION)}
+
+ORGANIZATIONS = Export(**vars(TABLES["organizations"]))
+USERS = Export(**vars(TABLES["users"]))
 CHATS = Export(
-    "chat_conversations",
-    {
-        "id": TEXT,
-        "created_at": TIMESTAMP,
-        "deleted_at": TIMESTAMP,
-        "organization_id": TEXT,
-        "user_id": TEXT,
-        "preview": TEXT,
-        "conversation": TEXT,
-        "updated_at": TIMESTAMP,
-    },
-    partitioned_by="days(created_at)",
-    required_columns=("id", "created_at", "organization_id", "conversation"),
+    **vars(TABLES["chat_conversations"]),
     required_values=("id", "created_at"),
 )
-EXPORTS = {export.name: export for export in (ORGANIZATIONS, USERS, CHATS)}
+CHAT_RECORDS = Export(**vars(TABLES["chat_records"]), required_values=("id", "created_at"))
+EXPORTS = {export.name: export for export in (ORGANIZATIONS, USERS, CHATS, CHAT_RECORDS)}
 
-GLOBAL_COUNTS = Table("word_counts_global", {"word": TEXT, "count": NUMBER})
-ORG_ROLE_COUNTS = Table(
-    "word_counts_by_org_role",
-    {"organization_id": TEXT, "role": TEXT, "word": TEXT, "count": NUMBER},
-    partitioned_by="organization_id, role",
-)
-DAY_COUNTS = Table(
-    "word_counts_by_day",
-    {"day": DATE, "role": TEXT, "word": TEXT, "count": NUMBER},
-    partitioned_by="day",
-)
-REJECTED_ROWS = Table(
-    "rejected_rows", {"file": TEXT, "record": NUMBER, "column": TEXT, "reason": TEXT}
-)
-
-# Bookkeeping, which lets a run start from where the last one ended.
-WORD_TOTALS = Table(
-    "state_word_totals",
-    {"organization_id": TEXT, "role": TEXT, "words": TEXT, "counts": f"array<{NUMBER}>"},
-)
-SOURCE_ROWS = Table(
-    "state_source_rows",
-    {
-        "export": TEXT,
-        "file": TEXT,
-        "record": NUMBER,
-        "id": TEXT,
-        "updated_at": TIMESTAMP,
-        "day": DATE,
-        "digest": NUMBER,
-        "column": TEXT,
-        "reason": TEXT,
-    },
-    partitioned_by="file",
-)
-SOURCE_FILES = Table("state_source_files", {"file": TEXT, "version": TEXT, "warnings": TEXT})
-
-PUBLIC_TABLES = (*EXPORTS.values(), GLOBAL_COUNTS, ORG_ROLE_COUNTS, DAY_COUNTS, REJECTED_ROWS)
-ALL_TABLES = (*PUBLIC_TABLES, WORD_TOTALS, SOURCE_ROWS, SOURCE_FILES)
+MESSAGES = TABLES["messages"]
+REJECTED_ROWS = TABLES["rejected_rows"]

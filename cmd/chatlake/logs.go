@@ -23,7 +23,7 @@ func logsCommand(selector *stack.Selector) *cobra.Command {
 	stderr := cmd.Flags().Bool("stderr", false, "print Spark's log instead of the job's output")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		deployed, err := selector.Open(cmd.Context())
+		deployed, err := selector.OpenRuns(cmd.Context())
 		if err != nil {
 			return err
 		}

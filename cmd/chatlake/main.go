@@ -51,7 +51,8 @@ func rootCommand() *cobra.Command {
 		Short: "Query a chatlake stack, and see its runs, logs and report",
 		Long: `Query a chatlake stack, and see its runs, logs and report.
 
-It asks pulumi for the selected stack's outputs, and uses the stack's AWS account and region.`,
+It asks pulumi for the selected stack's outputs, and uses the stack's AWS account and region.
+With --workgroup and --database, query and report need no Pulumi, only AWS credentials.`,
 		Version:       buildVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -64,9 +65,12 @@ It asks pulumi for the selected stack's outputs, and uses the stack's AWS accoun
 	root.PersistentFlags().StringVarP(&selector.Name, "stack", "s", "", "the stack's `name` (default: the selected one)")
 	root.PersistentFlags().StringVarP(&selector.Dir, "cwd", "C", "", "the Pulumi project's `folder` (default: this one)")
 	root.PersistentFlags().StringVar(&selector.Workgroup, "workgroup", "", "the Athena workgroup's `name` (default: the stack's)")
+	root.PersistentFlags().StringVar(&selector.Database, "database", "", "the Glue database's `name`; with --workgroup, Pulumi is not needed")
+	root.PersistentFlags().StringVar(&selector.Region, "region", "", "the AWS `region`, with --database (default: your AWS configuration's)")
 	cobra.CheckErr(root.MarkPersistentFlagDirname("cwd"))
 
 	root.AddCommand(queryCommand(selector), runsCommand(selector), logsCommand(selector), reportCommand(selector))
+	root.AddCommand(doctorCommand(selector), verifyCommand(selector), expireCommand(selector), eraseCommand(selector))
 	return root
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"chatlake/cmd/chatlake/internal/athena"
 	"chatlake/internal/savedquery"
 )
 
@@ -34,14 +35,19 @@ func TestQueryListsTheSavedQueriesWithoutAStack(t *testing.T) {
 
 func TestMistakesAreNamedBeforeTheStackIsRead(t *testing.T) {
 	for want, args := range map[string][]string{
-		`no saved query is named "top_words"`: {"query", "top_words"},
-		"put SQL in quotes":                   {"query", "SELECT", "1"},
-		"the query is empty":                  {"query", " "},
-		"org-words needs --org":               {"query", "org-words"},
-		"only a saved query takes values":     {"query", "SELECT 1", "--day", "2025-03-04"},
-		"choose one of table, csv, json":      {"query", "top-words", "--format", "xml"},
-		"is a folder":                         {"report", "--out", t.TempDir()},
-		"pulumi is not on PATH":               {"runs"},
+		`takes values is named "org_words"`:        {"query", "org_words", "--org", "x"},
+		"need --workgroup and --database together": {"query", "gaps", "--database", "db"},
+		"only for query and report":                {"runs", "--workgroup", "w", "--database", "db"},
+		"either with --stack":                      {"report", "--stack", "dev", "--workgroup", "w", "--database", "db"},
+		"put SQL in quotes":                        {"query", "SELECT", "1"},
+		"the query is empty":                       {"query", " "},
+		"org-words needs --org":                    {"query", "org-words"},
+		"only a saved query takes values":          {"query", "SELECT 1", "--day", "2025-03-04"},
+		"choose one of table, csv, json":           {"query", "top-words", "--format", "xml"},
+		"is a folder":                              {"report", "--out", t.TempDir()},
+		"say what to erase":                        {"erase", "--yes"},
+		`--chat needs an id, but got ""`:           {"erase", "--user", "u", "--chat", ""},
+		"pulumi is not on PATH":                    {"runs"},
 	} {
 		_, err := chatlake(t, args...)
 		assert.ErrorContains(t, err, want)
@@ -49,7 +55,9 @@ func TestMistakesAreNamedBeforeTheStackIsRead(t *testing.T) {
 }
 
 func TestSQLFromAFileMayHaveAByteOrderMark(t *testing.T) {
-	statement, err := statementFor("-", nil, strings.NewReader("\ufeff-- mine\r\nSELECT 1\r\n"))
+	asked, err := requestFor("-", nil, strings.NewReader("\ufeff-- mine\r\nSELECT 1\r\n"))
+	require.NoError(t, err)
+	statement, err := asked(t.Context(), athena.Client{})
 	require.NoError(t, err)
 	assert.Equal(t, "-- mine\r\nSELECT 1", statement.SQL)
 }

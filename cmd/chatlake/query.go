@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"regexp"
@@ -12,10 +11,13 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
+	"chatlake/cmd/chatlake/internal/athena"
 	"chatlake/cmd/chatlake/internal/stack"
 	"chatlake/cmd/chatlake/internal/tabular"
 	"chatlake/internal/savedquery"
 )
+
+var deletion = regexp.MustCompile(`(?i)^DELETE\s`)
 
 func queryCommand(selector *stack.Selector) *cobra.Command {
 	cmd := &cobra.Command{
@@ -25,9 +27,11 @@ func queryCommand(selector *stack.Selector) *cobra.Command {
 
 With no argument it lists the saved queries; with - it reads SQL from standard input.
 Ctrl-C stops the query.`,
-		Example: `  chatlake query top-words
+		Example: `  chatlake query gaps
+  chatlake query topics --org "Acme Corp"
+  chatlake query topic-chats --topic 12 --limit 5
   chatlake query day-words --day 2025-03-04 --format csv
-  chatlake query "SELECT id, name FROM organizations"`,
+  chatlake query "SELECT id, name FROM organization_names"`,
 		Args:              oneQuery,
 		ValidArgsFunction: completeSavedNames,
 	}
@@ -41,28 +45,32 @@ Ctrl-C stops the query.`,
 		if len(args) == 0 {
 			return listSavedQueries(cmd.OutOrStdout(), *format)
 		}
-		statement, err := statementFor(args[0], givenValues(cmd), cmd.InOrStdin())
+		asked, err := requestFor(args[0], givenValues(cmd), cmd.InOrStdin())
 		if err != nil {
 			return err
 		}
-		deployed, err := selector.Open(cmd.Context())
+		deployed, err := selector.OpenLake(cmd.Context())
 		if err != nil {
 			return err
 		}
-		return runQuery(cmd, deployed, statement, *format, *limit)
+		return runQuery(cmd, deployed, asked, *format, *limit)
 	}
 	return cmd
 }
 
-func runQuery(cmd *cobra.Command, deployed *stack.Stack, statement savedquery.Statement, format tabular.Format, limit uint) error {
+func runQuery(cmd *cobra.Command, deployed *stack.Stack, asked request, format tabular.Format, limit uint) error {
 	started := time.Now()
 	status := newStatusLine(cmd.ErrOrStderr())
 	client := deployed.Athena()
 	client.Watch = status.showProgress
-	result, err := client.Run(cmd.Context(), statement)
+	var result *athena.Result
+	statement, err := asked(cmd.Context(), client)
+	if err == nil {
+		result, err = client.Run(cmd.Context(), statement)
+	}
 	status.clear()
 	if err != nil {
-		if strings.Contains(err.Error(), "TABLE_NOT_FOUND") && deployed.JobRunID == "" {
+		if athena.IsMissingTable(err) && deployed.HasProject() && deployed.JobRunID == "" {
 			return fmt.Errorf("%w\nThe job has made no tables yet. If it has run, chatlake logs says why; "+
 				"if not, put the exports in %s and run pulumi up", err, deployed.RawURI)
 		}
@@ -83,33 +91,10 @@ func runQuery(cmd *cobra.Command, deployed *stack.Stack, statement savedquery.St
 	}
 	cmd.PrintErrf("%s, %s scanned, %.1f s\n", english.Plural(int(printed), "row", ""),
 		humanize.Bytes(uint64(result.BytesScanned)), time.Since(started).Seconds())
+	if deletion.MatchString(statement.SQL) {
+		cmd.PrintErrln("The next run puts back what is deleted from the job's tables. To remove it for good, use chatlake erase.")
+	}
 	return nil
-}
-
-// oneWord matches what was meant as a name: no SQL statement is a single word.
-var oneWord = regexp.MustCompile(`^[\w-]+$`)
-
-func statementFor(argument string, values map[string]string, stdin io.Reader) (savedquery.Statement, error) {
-	if query, ok := savedquery.Find(argument); ok {
-		return query.Bind(values)
-	}
-	sql := argument
-	if argument == "-" {
-		text, err := io.ReadAll(stdin)
-		if err != nil {
-			return savedquery.Statement{}, fmt.Errorf("reading standard input: %w", err)
-		}
-		sql = strings.TrimPrefix(string(text), "\ufeff")
-	}
-	switch sql = strings.TrimSpace(sql); {
-	case sql == "":
-		return savedquery.Statement{}, errors.New("the query is empty")
-	case oneWord.MatchString(sql):
-		return savedquery.Statement{}, fmt.Errorf("no saved query is named %q; chatlake query lists them", sql)
-	case len(values) > 0:
-		return savedquery.Statement{}, errors.New("only a saved query takes values as flags; write them into the SQL")
-	}
-	return savedquery.Statement{SQL: sql}, nil
 }
 
 func givenValues(cmd *cobra.Command) map[string]string {
@@ -127,7 +112,7 @@ func listSavedQueries(w io.Writer, format tabular.Format) error {
 	for _, query := range savedquery.All {
 		var flags []string
 		for _, value := range query.Values {
-			if value.Default == "" {
+			if value.Required() {
 				flags = append(flags, "--"+value.Name)
 			} else {
 				flags = append(flags, "[--"+value.Name+"]")

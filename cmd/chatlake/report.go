@@ -13,6 +13,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/emrserverless/types"
 	"github.com/spf13/cobra"
 
+	"chatlake/assets"
 	"chatlake/cmd/chatlake/internal/jobruns"
 	"chatlake/cmd/chatlake/internal/lineage"
 	"chatlake/cmd/chatlake/internal/report"
@@ -20,32 +21,34 @@ import (
 )
 
 // lineageRuns is how many runs' logs a report reads at most.
-const lineageRuns = 30
+const lineageRuns = 5
 
 func reportCommand(selector *stack.Selector) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report",
-		Short: "Write an HTML page on what users ask about, and what is changing",
-		Long: `Write an HTML page on what users ask about, and what is changing, and print its path.
+		Short: "Write an HTML page on what to fix first, and what users ask about",
+		Long: `Write an HTML page on what to fix first, and what users ask about, and print its path.
 
-The page is one file, with no scripts, and needs no network.`,
+The page is one file, and needs no network. It quotes a few chats for each topic, unless the
+workgroup is the analysts' or --no-examples is given.`,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	out := cmd.Flags().StringP("out", "o", "report.html", "the `file` to write")
+	noExamples := cmd.Flags().Bool("no-examples", false, "leave out people's questions and replies")
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		path, err := preparePath(*out)
 		if err != nil {
 			return err
 		}
-		deployed, err := selector.Open(cmd.Context())
+		deployed, err := selector.OpenLake(cmd.Context())
 		if err != nil {
 			return err
 		}
 		status := newStatusLine(cmd.ErrOrStderr())
 		status.show("Querying the lake")
-		page, err := reportPage(cmd.Context(), deployed)
+		content, page, err := reportPage(cmd.Context(), deployed, !*noExamples)
 		status.clear()
 		if err != nil {
 			return err
@@ -53,6 +56,7 @@ The page is one file, with no scripts, and needs no network.`,
 		if err := os.WriteFile(path, page, 0o644); err != nil {
 			return err
 		}
+		sayWhatItHolds(cmd, content)
 		_, err = fmt.Fprintln(cmd.OutOrStdout(), path)
 		return err
 	}
@@ -72,41 +76,59 @@ func preparePath(out string) (string, error) {
 }
 
 // reportPage builds the whole page in memory, so that a failure leaves an earlier report as it was.
-func reportPage(ctx context.Context, deployed *stack.Stack) ([]byte, error) {
+func reportPage(ctx context.Context, deployed *stack.Stack, withExamples bool) (report.Report, []byte, error) {
 	content := report.Report{Database: deployed.Database, RawURI: deployed.RawURI, Written: time.Now()}
 	var err error
-	if content.Findings, err = report.Gather(ctx, deployed.Athena()); err != nil {
-		return nil, err
+	if content.Results, err = report.Gather(ctx, deployed.Athena(), withExamples); err != nil {
+		return content, nil, err
 	}
-	if content.Lineage, err = latestLineage(ctx, deployed.Application()); err != nil {
-		return nil, err
+	if content.Lineage, err = latestLineage(ctx, deployed); err != nil {
+		return content, nil, err
 	}
 	var page bytes.Buffer
 	err = content.Write(&page)
-	return page.Bytes(), err
+	return content, page.Bytes(), err
 }
 
-// latestLineage looks past runs that found nothing to do, as a daily one does when no export changed.
-func latestLineage(ctx context.Context, application jobruns.Application) (report.Lineage, error) {
+// sayWhatItHolds tells the user, before they pass the file on, whether it quotes people and what it lacks.
+func sayWhatItHolds(cmd *cobra.Command, content report.Report) {
+	if !content.HasTables() {
+		cmd.PrintErrln("The lake has no tables yet.")
+		return
+	}
+	if why := content.WhyNoExamples(); why != "" {
+		cmd.PrintErrln("The report has no examples.", why)
+	} else {
+		cmd.PrintErrln("The report quotes people's questions and replies; --no-examples leaves them out.")
+	}
+	if content.Lineage.Absent != "" {
+		cmd.PrintErrln("The report has no lineage.", content.Lineage.Absent)
+	}
+}
+
+func latestLineage(ctx context.Context, deployed *stack.Stack) (report.Lineage, error) {
+	if !deployed.HasProject() || deployed.Athena().Readers != assets.Owners {
+		return report.Lineage{Absent: "Lineage comes from the job's log, which only the stack's owners can read, through Pulumi."}, nil
+	}
+	application := deployed.Application()
 	runs, err := application.Runs(ctx, types.JobRunStateSuccess)
 	if err != nil || len(runs) == 0 {
 		return report.Lineage{Absent: "No run has succeeded yet."}, err
 	}
+	// The newest run may be one that builds the topic runtime, or that somebody started with a script of their own.
 	for _, run := range runs[:min(len(runs), lineageRuns)] {
 		id := *run.Id
 		graph, err := readLineage(ctx, application, id)
 		switch {
 		case errors.Is(err, jobruns.ErrNoLog):
-			return report.Lineage{Absent: "The events were in the log of run " + id + ", which is no longer there."}, nil
+			return report.Lineage{Absent: "It was in the log of run " + id + ", which is no longer there."}, nil
 		case err != nil:
 			return report.Lineage{}, fmt.Errorf("reading the lineage of run %s: %w", id, err)
-		case graph.Events == 0:
-			return report.Lineage{Absent: "Run " + id + " logged no OpenLineage events. With network none, the listener needs lineageJar."}, nil
 		case len(graph.Edges) > 0:
 			return report.Lineage{RunID: id, Graph: graph}, nil
 		}
 	}
-	return report.Lineage{Absent: "No recent run has changed a table."}, nil
+	return report.Lineage{Absent: "No recent run has logged the job's OpenLineage event."}, nil
 }
 
 func readLineage(ctx context.Context, application jobruns.Application, id string) (lineage.Graph, error) {

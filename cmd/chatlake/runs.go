@@ -4,11 +4,13 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/emrserverless/types"
 	"github.com/spf13/cobra"
 
 	"chatlake/cmd/chatlake/internal/stack"
 	"chatlake/cmd/chatlake/internal/tabular"
+	"chatlake/internal/prices"
 )
 
 var runColumns = []tabular.Column{
@@ -20,12 +22,13 @@ var runColumns = []tabular.Column{
 	{Name: "vcpu_hours", Kind: tabular.Number},
 	{Name: "memory_gb_hours", Kind: tabular.Number},
 	{Name: "storage_gb_hours", Kind: tabular.Number},
+	{Name: "list_price_usd", Kind: tabular.Number},
 }
 
 func runsCommand(selector *stack.Selector) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "runs",
-		Short:             "List the job's runs with state, duration and billed resources",
+		Short:             "List the job's runs with state, duration, billed resources and a list-price estimate",
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
@@ -33,7 +36,7 @@ func runsCommand(selector *stack.Selector) *cobra.Command {
 	limit := cmd.Flags().UintP("limit", "n", 20, "list the newest `runs`, this many; 0 for all")
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		deployed, err := selector.Open(cmd.Context())
+		deployed, err := selector.OpenRuns(cmd.Context())
 		if err != nil {
 			return err
 		}
@@ -70,8 +73,16 @@ func runRow(run *types.JobRun) tabular.Row {
 	}
 	return tabular.Row{
 		run.JobRunId, run.Name, new(string(run.State)), new(run.CreatedAt.UTC().Format(time.RFC3339)),
-		seconds, hours(billed.VCPUHour), hours(billed.MemoryGBHour), hours(billed.StorageGBHour),
+		seconds, hours(billed.VCPUHour), hours(billed.MemoryGBHour), hours(billed.StorageGBHour), usd(billed),
 	}
+}
+
+func usd(billed types.ResourceUtilization) *string {
+	if billed.VCPUHour == nil {
+		return nil
+	}
+	price := prices.Workers(*billed.VCPUHour, aws.ToFloat64(billed.MemoryGBHour), aws.ToFloat64(billed.StorageGBHour))
+	return new(strconv.FormatFloat(price, 'f', 4, 64))
 }
 
 func hours(value *float64) *string {

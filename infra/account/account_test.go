@@ -57,7 +57,35 @@ func TestBothProvidersGetTheStacksIdentity(t *testing.T) {
 	assert.Equal(t, map[string]any{"team": "data", "chatlake:stack": "test"}, aws.Get("defaultTags.tags"))
 }
 
-func TestAMalformedSettingIsNamed(t *testing.T) {
-	_, _, err := connect(t, map[string]string{"aws:assumeRole": "arn:aws:iam::111122223333:role/deploy"})
-	assert.ErrorContains(t, err, "aws:assumeRole")
+// `pulumi config set --path` stores what looks like a number or a boolean as one.
+func TestNumbersInListsAndObjectsAreText(t *testing.T) {
+	stack, _, err := connect(t, map[string]string{
+		"aws:defaultTags":       `{"tags": {"CostCenter": 1234, "audited": true}}`,
+		"aws:allowedAccountIds": `[111122223333]`,
+		"aws:assumeRole":        `{"roleArn": "arn:role", "externalId": 12345678901234567890}`,
+		"aws:s3UsePathStyle":    "True",
+	})
+	require.NoError(t, err)
+
+	aws := stack.One(t, "providers:aws")
+	assert.Equal(t, map[string]any{"CostCenter": "1234", "audited": "true", "chatlake:stack": "test"}, aws.Get("defaultTags.tags"))
+	assert.Equal(t, []any{"111122223333"}, aws.Get("allowedAccountIds"))
+	for _, provider := range []mocks.Resource{aws, stack.One(t, "providers:chatlake")} {
+		assert.Equal(t, "12345678901234567890", provider.Get("assumeRole.externalId"))
+		assert.Equal(t, true, provider.Get("s3UsePathStyle"))
+	}
+}
+
+func TestAMalformedSettingIsNamedAndNotQuoted(t *testing.T) {
+	for _, setting := range [][2]string{
+		{"aws:assumeRole", "marker"},
+		{"aws:assumeRole", `{"role": "marker"}`},
+		{"aws:defaultTags", `{"team": "marker"}`},
+		{"aws:allowedAccountIds", "marker"},
+		{"aws:maxRetries", "marker"},
+	} {
+		_, _, err := connect(t, map[string]string{setting[0]: setting[1]})
+		require.ErrorContains(t, err, setting[0]+" must be")
+		assert.NotContains(t, err.Error(), "marker")
+	}
 }

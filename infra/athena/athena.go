@@ -2,13 +2,18 @@
 package athena
 
 import (
+	"cmp"
 	"fmt"
 
 	awsathena "github.com/pulumi/pulumi-aws/sdk/v6/go/aws/athena"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
+	"chatlake/assets"
+	"chatlake/infra/config"
 	"chatlake/internal/savedquery"
 )
+
+const minScanLimit = 10 << 20
 
 // Args configures a Workgroup.
 type Args struct {
@@ -18,10 +23,18 @@ type Args struct {
 	Database pulumi.StringInput
 	// ResultsURI is the s3:// folder that takes every query's result.
 	ResultsURI pulumi.StringInput
+	// KMSKeyARN is the key that encrypts the results, or empty for S3's own.
+	KMSKeyARN string
 	// ScanLimitBytes cancels a query that scans more. The least allowed is 10 MiB.
 	ScanLimitBytes int
-	// CountsOnly saves only the queries that need no table but the word counts, for analysts.
+	// Readers is the group that uses the workgroup, by default the owners. It gets the queries that it can run.
+	Readers assets.Readers
+	// CountsOnly is short for Readers: assets.Analysts.
 	CountsOnly bool
+	// NoSavedQueries leaves out chatlake's queries, for a database that holds other tables.
+	NoSavedQueries bool
+	// QueriesDir is a local folder whose .sql files are saved too, or empty.
+	QueriesDir string
 }
 
 // Workgroup is an Athena workgroup whose settings no client can override, and its saved queries.
@@ -34,6 +47,16 @@ type Workgroup struct {
 
 // New creates the workgroup and saves the queries in it.
 func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOption) (*Workgroup, error) {
+	if args.ScanLimitBytes < minScanLimit {
+		return nil, fmt.Errorf("workgroup %s: its ScanLimitBytes is %d, but must be at least %d", name, args.ScanLimitBytes, minScanLimit)
+	}
+	if err := config.CheckKey(args.KMSKeyARN); err != nil {
+		return nil, fmt.Errorf("workgroup %s: %w", name, err)
+	}
+	queries, err := savedQueries(args)
+	if err != nil {
+		return nil, fmt.Errorf("reading the queries to save: %w", err)
+	}
 	w := &Workgroup{}
 	if err := ctx.RegisterComponentResource("chatlake:athena:Workgroup", name, w, opts...); err != nil {
 		return nil, fmt.Errorf("registering workgroup %s: %w", name, err)
@@ -50,10 +73,7 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 		return nil, fmt.Errorf("creating workgroup %s: %w", args.Name, err)
 	}
 
-	for _, query := range savedquery.All {
-		if args.CountsOnly && !query.CountsOnly {
-			continue
-		}
+	for _, query := range queries {
 		// The provider changes a saved query by replacing it, which a protected stack must allow too.
 		_, err := awsathena.NewNamedQuery(ctx, name+"-"+query.Name, &awsathena.NamedQueryArgs{
 			Name:        pulumi.String(query.Name),
@@ -71,6 +91,19 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	return w, ctx.RegisterResourceOutputs(w, pulumi.Map{"name": w.Name, "arn": w.ARN})
 }
 
+func savedQueries(args Args) (queries []savedquery.Query, err error) {
+	if args.QueriesDir != "" {
+		queries, err = savedquery.FromFolder(args.QueriesDir)
+	}
+	if args.CountsOnly {
+		args.Readers = assets.Analysts
+	}
+	if !args.NoSavedQueries {
+		queries = append(queries, savedquery.For(cmp.Or(args.Readers, assets.Owners))...)
+	}
+	return queries, err
+}
+
 func configuration(args Args) *awsathena.WorkgroupConfigurationArgs {
 	return &awsathena.WorkgroupConfigurationArgs{
 		EnforceWorkgroupConfiguration: pulumi.Bool(true),
@@ -79,10 +112,17 @@ func configuration(args Args) *awsathena.WorkgroupConfigurationArgs {
 			SelectedEngineVersion: pulumi.String("Athena engine version 3"),
 		},
 		ResultConfiguration: &awsathena.WorkgroupConfigurationResultConfigurationArgs{
-			OutputLocation: args.ResultsURI,
-			EncryptionConfiguration: &awsathena.WorkgroupConfigurationResultConfigurationEncryptionConfigurationArgs{
-				EncryptionOption: pulumi.String("SSE_S3"),
-			},
+			OutputLocation:          args.ResultsURI,
+			EncryptionConfiguration: encryption(args.KMSKeyARN),
 		},
 	}
+}
+
+// encryption must name the key itself, since Athena's choice outranks the bucket's default.
+func encryption(keyARN string) *awsathena.WorkgroupConfigurationResultConfigurationEncryptionConfigurationArgs {
+	chosen := &awsathena.WorkgroupConfigurationResultConfigurationEncryptionConfigurationArgs{EncryptionOption: pulumi.String("SSE_S3")}
+	if keyARN != "" {
+		chosen.EncryptionOption, chosen.KmsKeyArn = pulumi.String("SSE_KMS"), pulumi.String(keyARN)
+	}
+	return chosen
 }

@@ -66,5 +66,13 @@ func TestCountsOnlySavesWhatAnAnalystCanRun(t *testing.T) {
 		names = append(names, saved.Get("name"))
 		assert.NotRegexp(t, `FROM "?(organizations|users|chat_conversations|rejected_rows)`, saved.Get("query"))
 	}
-	assert.ElementsMatch(t, []any{"top-words", "org-words", "day-words", "rising-words", "coverage-gaps"}, names)
+	assert.ElementsMatch(t, []any{"gaps", "topics", "rising-topics", "top-words", "org-words", "day-words", "rising-words", "coverage-gaps"}, names)
+}
+
+func TestTheKeyIsCheckedAsTheSettingIs(t *testing.T) {
+	err := new(mocks.Stack).Run(func(ctx *pulumi.Context) error {
+		_, err := athena.New(ctx, "queries", athena.Args{ScanLimitBytes: 1 << 30, KMSKeyARN: "alias/lake"})
+		return err
+	})
+	require.ErrorContains(t, err, "the ARN of a KMS key")
 }

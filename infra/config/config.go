@@ -2,6 +2,7 @@
 package config
 
 import (
+	"maps"
 	"net/url"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
@@ -13,22 +14,33 @@ type Settings struct {
 	Network Network
 	Compute Compute
 	Job     Job
+	Topics  Topics
 	Lineage Lineage
 
 	// Protect makes Pulumi refuse to destroy the stack.
 	Protect bool
 	// PermissionsBoundary is the ARN of a policy that caps the stack's roles, or empty.
 	PermissionsBoundary string
+	// KMSKeyARN is the key that encrypts the stack's buckets and query results, or empty for S3's own.
+	KMSKeyARN string
+	// Lifetime is how long after its latest update a demo stack may be destroyed, or empty. See ParseLifetime.
+	Lifetime string
 	// ScanLimitGB is the most that one Athena query may read.
 	ScanLimitGB int
+	// QueriesDir is a local folder of .sql files to save in the main workgroup, or empty.
+	QueriesDir string
 }
 
-// Data says where the exports are. With neither field set, they are in the lake's own raw prefix.
+// Data says where the exports are. With neither Dir nor URI, they are in the lake's own raw prefix.
 type Data struct {
 	// Dir is a local folder that the stack uploads.
 	Dir string
 	// URI is a folder in someone else's bucket, without a final slash.
 	URI string
+	// KMSKeyARN is the key that the files are encrypted with, if the job needs a grant for it.
+	KMSKeyARN string
+	// BedrockLogging has Amazon Bedrock deliver its invocation logs to the lake's own raw prefix.
+	BedrockLogging bool
 }
 
 // NetworkMode says which network the job runs in.
@@ -48,46 +60,6 @@ type Network struct {
 	SubnetIDs []string
 }
 
-// Compute is the EMR Serverless application's release and size.
-type Compute struct {
-	ReleaseLabel string
-	// Architecture is X86_64 or ARM64.
-	Architecture string
-	Driver       Worker
-	Executor     Worker
-	MaxExecutors int
-	// MaxCPU and MaxMemoryGB cap all the application's workers together.
-	MaxCPU      int
-	MaxMemoryGB int
-}
-
-// Job says how and when the job runs.
-type Job struct {
-	// Encoding is the exports' character set.
-	Encoding string
-	// TimestampFormat is a Spark datetime pattern, for timestamps that could be read two ways.
-	TimestampFormat string
-	// MaxBadRows is how many rows may go to rejected_rows before the run is refused.
-	MaxBadRows int
-	// AllowEmpty lets an export with no rows empty its table.
-	AllowEmpty bool
-	// ExtraStopwords are left out of the counts, besides those of stopwords.txt.
-	ExtraStopwords []string
-	// A snapshot expires once it is older than SnapshotDays and not among the last SnapshotsKept.
-	SnapshotDays  int
-	SnapshotsKept int
-	// Rebuild makes every run read all files and count all words again.
-	Rebuild bool
-
-	TimeoutMinutes int
-	// RunID forces a run whenever it changes.
-	RunID string
-	// Schedule is an EventBridge Scheduler expression in UTC, or empty.
-	Schedule string
-	// AlertEmail hears of failed and timed-out runs, if set.
-	AlertEmail string
-}
-
 // Lineage says where OpenLineage events go, besides the driver's log.
 type Lineage struct {
 	// URL is the full address that events are posted to, or nil.
@@ -96,6 +68,10 @@ type Lineage struct {
 	APIKey pulumi.StringInput
 	// Jar is a local copy of the listener, for a job that cannot download it.
 	Jar string
+	// NoListener leaves the listener out. A job's own events still reach the receiver.
+	NoListener bool
+	// TimeoutSeconds is how long each event waits for the receiver.
+	TimeoutSeconds int
 }
 
 // Defaults returns the settings of a stack that sets nothing.
@@ -108,11 +84,53 @@ func Defaults() Settings {
 			Architecture: "X86_64",
 			Driver:       Worker{Cores: 2, MemoryGB: 8},
 			Executor:     Worker{Cores: 2, MemoryGB: 8},
+			DiskGB:       20,
 			MaxExecutors: 3,
 			MaxCPU:       16,
 			MaxMemoryGB:  64,
 		},
-		Job:         Job{Encoding: "UTF-8", SnapshotDays: 7, SnapshotsKept: 5, TimeoutMinutes: 60},
+		Job:         defaultJob(),
+		Lineage:     Lineage{TimeoutSeconds: 2},
 		ScanLimitGB: 10,
+	}
+}
+
+// settings binds every key to its field.
+func (s *Settings) settings() settings {
+	all := settings{
+		"protect":             boolean(&s.Protect),
+		"permissionsBoundary": matching(&s.PermissionsBoundary, `arn:aws[\w-]*:iam::(\d{12}|aws):policy/[!-~]+`, "the ARN of an IAM policy"),
+		"queriesDir":          folder(&s.QueriesDir),
+		"kmsKeyArn":           keyARN(&s.KMSKeyARN),
+		"lifetime":            lifetime(&s.Lifetime),
+		"scanLimitGb":         integer(&s.ScanLimitGB, 1, 1_000_000),
+	}
+	for _, part := range []settings{s.Data.settings(), s.Network.settings(), s.Compute.settings(), s.Job.settings(), s.Topics.settings(), s.Lineage.settings()} {
+		maps.Copy(all, part)
+	}
+	return all
+}
+
+func (d *Data) settings() settings {
+	return settings{
+		"rawDir": folder(&d.Dir), "rawUri": s3Folder(&d.URI), "rawKmsKeyArn": keyARN(&d.KMSKeyARN),
+		"bedrockLogging": boolean(&d.BedrockLogging),
+	}
+}
+
+func (n *Network) settings() settings {
+	return settings{
+		"network":   oneOf(&n.Mode, NetworkCreate, NetworkExisting, NetworkNone),
+		"subnetIds": list(&n.SubnetIDs, 16, `subnet-[0-9a-f]+`, "subnet ids such as subnet-0a1b2c3d"),
+	}
+}
+
+func (l *Lineage) settings() settings {
+	return settings{
+		"lineageUrl":            receiverURL(&l.URL).private(),
+		"lineageApiKey":         bearerToken(&l.APIKey).private(),
+		"lineageJar":            localFile(&l.Jar, ".jar"),
+		"lineageListener":       negated(&l.NoListener),
+		"lineageTimeoutSeconds": integer(&l.TimeoutSeconds, 1, 60),
 	}
 }

@@ -62,6 +62,53 @@ func TestSettingsAsPeopleTypeThem(t *testing.T) {
 	assert.Equal(t, []string{"Ollie", "true", "l'été", "你好"}, got.Job.ExtraStopwords)
 }
 
+func TestListsAndMapsKeepWhatWasTyped(t *testing.T) {
+	for typed, want := range map[string][]string{"null": {"null"}, `[null, 12345678901, "a"]`: {"null", "12345678901", "a"}} {
+		assert.Equal(t, want, mustLoad(t, values{"extraStopwords": typed}).Job.ExtraStopwords)
+	}
+	for _, typed := range []string{
+		`{"spark.a.b": 64000000, "spark.c": true}`, `{"spark": {"a": {"b": 64000000}, "c": "true"}}`, "spark.a.b = 64000000, spark.c=true,",
+	} {
+		assert.Equal(t, values{"spark.a.b": "64000000", "spark.c": "true"}, mustLoad(t, values{"sparkConf": typed}).Compute.SparkConf)
+	}
+}
+
+func TestTopicSettingsBecomeFlags(t *testing.T) {
+	flags := mustLoad(t, values{
+		"topicLabels": `{"12": "Refunds, returns"}`, "hiddenTopics": "[3, 9007199254740991]", "stockReplies": "Sorry, ask a human",
+	}).Job.Flags()
+	assert.Subset(t, flags, []string{
+		"--topic-label=12=Refunds, returns", "--hide-topic=3", "--hide-topic=9007199254740991", "--stock-reply=Sorry, ask a human", "--min-users=5",
+	})
+}
+
+func TestBedrockLoggingChoosesItsSource(t *testing.T) {
+	assert.Contains(t, mustLoad(t, values{"bedrockLogging": "true"}).Job.Flags(), "--source=bedrock")
+}
+
+func TestHandFilledFieldsAreCheckedAsSettingsAre(t *testing.T) {
+	job, err := Job{Schedule: "03:30", SnapshotDays: 0}.Checked()
+	require.NoError(t, err)
+	want := Defaults().Job
+	want.Schedule, want.SnapshotDays = "cron(30 3 * * ? *)", 0
+	assert.Equal(t, want, job)
+
+	_, err = Job{TimeoutMinutes: 2, ExtraStopwords: []string{"a, b"}}.Checked()
+	assert.Regexp(t, `(?s)extraStopwords .* single words.*timeoutMinutes is "2"`, err)
+	_, err = Compute{MaxExecutors: 8}.Checked()
+	assert.ErrorContains(t, err, "maxCpu is 16")
+}
+
+func TestTheJobKnowsEveryFlag(t *testing.T) {
+	options, err := os.ReadFile("../../assets/chatlake_job/options.py")
+	require.NoError(t, err)
+	for _, s := range new(Job).settings() {
+		if s.flagName != "" {
+			assert.Contains(t, string(options), `"`+s.flagName+`"`)
+		}
+	}
+}
+
 func TestSchedule(t *testing.T) {
 	for typed, want := range (values{
 		"3:05": "cron(5 3 * * ? *)", "23:30": "cron(30 23 * * ? *)", "rate(1 day)": "rate(1 day)",
@@ -91,6 +138,9 @@ func TestBadSettingsAreNamedWithWhatIsAllowed(t *testing.T) {
 		{values{"rawUri": "s3://bucket/*"}, `rawUri .* none of \*`},
 		{values{"rawUri": "s3://bucket/${aws:username}"}, "rawUri .* none of"},
 		{values{"rawDir": ".", "rawUri": "s3://bucket"}, "rawDir and rawUri are both set"},
+		{values{"bedrockLogging": "true", "rawDir": "."}, "bedrockLogging and rawDir are both set"},
+		{values{"bedrockLogging": "true", "rawUri": "s3://bucket"}, "bedrockLogging and rawUri are both set"},
+		{values{"bedrockLogging": "true", "source": "exports"}, "source must be bedrock"},
 		{values{"rawdir": "."}, "rawdir is unknown; the settings are .*rawDir"},
 		{values{"protect": "maybe"}, "protect .* true or false"},
 		{values{"network": "public"}, "network .* create, existing, none"},
@@ -112,6 +162,10 @@ func TestBadSettingsAreNamedWithWhatIsAllowed(t *testing.T) {
 		{values{"alertEmail": "a@example.com, b@example.com"}, "alertEmail .* one e-mail address"},
 		{values{"lineageUrl": "example.com"}, "lineageUrl must be an http or https address"},
 		{values{"lineageJar": "s3://bucket/a.jar"}, "lineageJar .* a local .jar file"},
+		{values{"workerDiskGb": "10"}, "workerDiskGb .* from 20 to 200"},
+		{values{"sparkConf": `{"shuffle": 1}`}, `sparkConf must be a map of spark.\* .* "shuffle" is not`},
+		{values{"sparkConf": "spark.executor.memory=9g"}, "sparkConf cannot set spark.executor.memory: use .*executorMemoryGb"},
+		{values{"sparkConf": "spark.sql.catalog.glue.warehouse=s3://x"}, "sparkConf cannot set .* not find its tables"},
 		{values{"encoding": "utf 8", "snapshotsKept": "0"}, "(?s)encoding .*snapshotsKept"},
 	} {
 		t.Run(fmt.Sprint(bad.set), func(t *testing.T) {
@@ -156,12 +210,12 @@ func TestTheManualHasEverySettingWithItsDefault(t *testing.T) {
 	page, err := os.ReadFile("../../docs/settings.md")
 	require.NoError(t, err)
 	var documented Settings
-	parsers := documented.parsers()
+	parsers := documented.settings()
 	for _, row := range regexp.MustCompile("(?m)^\\| `(\\w+)` \\|[^|]+\\|([^|]*)\\|").FindAllStringSubmatch(string(page), -1) {
 		key, value := row[1], strings.Trim(row[2], " `")
 		require.Contains(t, parsers, key)
 		if value != "" {
-			require.NoError(t, parsers[key](value), key)
+			require.NoError(t, parsers[key].parse(value), key)
 		}
 		delete(parsers, key)
 	}

@@ -2,7 +2,6 @@ package config
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
@@ -21,153 +20,200 @@ func whole(pattern string) *regexp.Regexp {
 	return regexp.MustCompile(`^(?:` + pattern + `)$`)
 }
 
-func matching(field *string, pattern, allowed string) parser {
-	return func(text string) error {
-		if !whole(pattern).MatchString(text) {
-			return errors.New(allowed)
-		}
-		*field = text
-		return nil
+// converted is a setting whose field holds what convert makes of the text.
+func converted[T ~string](field *T, convert func(text string) (T, error)) setting {
+	return setting{
+		text: func() string { return string(*field) },
+		parse: func(text string) (err error) {
+			*field, err = convert(text)
+			return err
+		},
 	}
 }
 
-func oneOf[T ~string](field *T, choices ...T) parser {
-	return func(text string) error {
+// match returns the text if it fits the pattern, and otherwise what is allowed as an error.
+func match(text, pattern, allowed string) (string, error) {
+	if !whole(pattern).MatchString(text) {
+		return "", errors.New(allowed)
+	}
+	return text, nil
+}
+
+func matching(field *string, pattern, allowed string) setting {
+	return converted(field, func(text string) (string, error) { return match(text, pattern, allowed) })
+}
+
+func oneOf[T ~string](field *T, choices ...T) setting {
+	return converted(field, func(text string) (T, error) {
 		var names []string
 		for _, choice := range choices {
 			if strings.EqualFold(text, string(choice)) {
-				*field = choice
-				return nil
+				return choice, nil
 			}
 			names = append(names, string(choice))
 		}
-		return fmt.Errorf("one of %s", strings.Join(names, ", "))
+		return "", fmt.Errorf("one of %s", strings.Join(names, ", "))
+	})
+}
+
+// boolean is false by default. Its flag is given when it is true.
+func boolean(field *bool) setting { return onWhen(true, field) }
+
+// negated is true by default, so its field says that it is off. Its flag is given when it is false.
+func negated(field *bool) setting { return onWhen(false, field) }
+
+func onWhen(typed bool, field *bool) setting {
+	return setting{
+		text: func() string { return strconv.FormatBool(*field == typed) },
+		parse: func(text string) error {
+			value, err := strconv.ParseBool(text)
+			if err != nil {
+				return errors.New("true or false")
+			}
+			*field = value == typed
+			return nil
+		},
+		arguments: func(flag string) []string {
+			if *field {
+				return []string{flag}
+			}
+			return nil
+		},
 	}
 }
 
-func boolean(field *bool) parser {
-	return func(text string) (err error) {
-		if *field, err = strconv.ParseBool(text); err != nil {
-			return errors.New("true or false")
-		}
-		return nil
+// optionalBoolean leaves the default to the job. It gives --flag or --no-flag only when it is set.
+func optionalBoolean(field **bool) setting {
+	return setting{
+		text: func() string {
+			if *field == nil {
+				return ""
+			}
+			return strconv.FormatBool(**field)
+		},
+		parse: func(text string) error {
+			*field = new(bool)
+			return boolean(*field).parse(text)
+		},
+		arguments: func(flag string) []string {
+			switch {
+			case *field == nil:
+				return nil
+			case **field:
+				return []string{flag}
+			default:
+				return []string{"--no-" + strings.TrimPrefix(flag, "--")}
+			}
+		},
 	}
 }
 
-func integer(field *int, least, most int) parser {
-	return func(text string) (err error) {
-		if *field, err = strconv.Atoi(text); err != nil || *field < least || *field > most {
-			return fmt.Errorf("a whole number from %d to %d", least, most)
-		}
-		return nil
+// integer counts as unset at 0, unless 0 is allowed.
+func integer(field *int, least, most int) setting {
+	return setting{
+		text: func() string {
+			if *field == 0 && least > 0 {
+				return ""
+			}
+			return strconv.Itoa(*field)
+		},
+		parse: func(text string) (err error) {
+			if *field, err = strconv.Atoi(text); err != nil || *field < least || *field > most {
+				return fmt.Errorf("a whole number from %d to %d", least, most)
+			}
+			return nil
+		},
 	}
 }
 
-func cores(field *int) parser {
-	return func(text string) error {
+func cores(field *int) setting {
+	s := integer(field, 1, 16)
+	s.parse = func(text string) error {
 		*field, _ = strconv.Atoi(text)
 		if _, offered := workerMemory[*field]; !offered {
-			return errors.New(offeredCores)
+			return errors.New("one of 1, 2, 4, 8, 16")
 		}
 		return nil
 	}
+	return s
 }
 
-// list takes a list in the stack's file, or items separated by commas.
-func list(field *[]string, most int, pattern, items string) parser {
-	return func(text string) error {
-		values := strings.Split(text, ",")
-		// YAML turns an item such as "true" into a boolean, so the items may be of any type.
-		var listed []any
-		if json.Unmarshal([]byte(text), &listed) == nil {
-			values = nil
-			for _, item := range listed {
-				values = append(values, fmt.Sprint(item))
-			}
-		}
-		if len(values) > most {
-			return fmt.Errorf("a list of at most %d %s", most, items)
-		}
-		valid := whole(pattern)
-		for _, value := range values {
-			if value = strings.TrimSpace(value); value == "" || slices.Contains(*field, value) {
-				continue
-			}
-			if !valid.MatchString(value) {
-				return fmt.Errorf("a list of %s, which %.80q is not", items, value)
-			}
-			*field = append(*field, value)
-		}
-		return nil
-	}
-}
-
-func folder(field *string) parser {
-	return func(text string) error {
+func folder(field *string) setting {
+	return converted(field, func(text string) (string, error) {
 		if info, err := os.Stat(text); err != nil || !info.IsDir() {
-			return errors.New("a folder that exists; a relative path starts at Pulumi.yaml")
+			return "", errors.New("a folder that exists; a relative path starts at Pulumi.yaml")
 		}
-		*field = filepath.Clean(text)
-		return nil
-	}
+		return filepath.Clean(text), nil
+	})
 }
 
-func jarFile(field *string) parser {
-	return func(text string) error {
-		if info, err := os.Stat(text); err != nil || info.IsDir() || !strings.EqualFold(filepath.Ext(text), ".jar") {
-			return errors.New("a local .jar file that exists; a relative path starts at Pulumi.yaml")
+func localFile(field *string, suffix string) setting {
+	return converted(field, func(text string) (string, error) {
+		if info, err := os.Stat(text); err != nil || info.IsDir() || !strings.HasSuffix(strings.ToLower(text), suffix) {
+			return "", fmt.Errorf("a local %s file that exists; a relative path starts at Pulumi.yaml", suffix)
 		}
-		*field = filepath.Clean(text)
-		return nil
-	}
+		return filepath.Clean(text), nil
+	})
 }
 
 // s3Folder refuses the characters that an IAM policy or Hadoop would take for a pattern.
-func s3Folder(field *string) parser {
+func s3Folder(field *string) setting {
 	const pattern = `s3://[a-z0-9][a-z0-9.-]{1,61}[a-z0-9](/[^/*?$\[\]{}\\\pC]+)*`
-	parse := matching(field, pattern, `a folder such as s3://bucket/exports, with none of * ? $ [ ] { } \`)
-	return func(text string) error { return parse(strings.TrimRight(text, "/")) }
+	return converted(field, func(text string) (string, error) {
+		return match(strings.TrimRight(text, "/"), pattern, `a folder such as s3://bucket/exports, with none of * ? $ [ ] { } \`)
+	})
 }
 
 // schedule takes a time of day, or one of EventBridge Scheduler's recurring expressions.
-func schedule(field *string) parser {
+func schedule(field *string) setting {
 	const (
 		cron = `cron\([\w*,/-]+ [\w*,/-]+ (\? [\w*,/-]+ [\w*,/#-]+|[\w*,/-]+ [\w*,/-]+ \?) [\w*,/-]+\)`
 		rate = `rate\([1-9]\d* (minute|hour|day)s?\)`
 	)
-	parse := matching(field, cron+"|"+rate, "a UTC time of day such as 03:30, cron(30 3 * * ? *) or rate(1 day)")
-	return func(text string) error {
+	return converted(field, func(text string) (string, error) {
 		if daily, err := time.Parse("15:04", text); err == nil {
-			text = fmt.Sprintf("cron(%d %d * * ? *)", daily.Minute(), daily.Hour())
+			return fmt.Sprintf("cron(%d %d * * ? *)", daily.Minute(), daily.Hour()), nil
 		}
-		return parse(text)
-	}
+		return match(text, cron+"|"+rate, "a UTC time of day such as 03:30, cron(30 3 * * ? *) or rate(1 day)")
+	})
 }
 
 // receiverURL adds OpenLineage's usual path to an address that has none. The listener would do so
 // too, but it takes a trailing slash for a path.
-func receiverURL(field **url.URL) parser {
-	return func(text string) error {
-		const allowed = "an http or https address with no user, password or query; a key goes in lineageApiKey"
-		address, err := url.Parse(text)
-		if err != nil || address.Hostname() == "" || !slices.Contains([]string{"http", "https"}, address.Scheme) {
-			return errors.New(allowed)
-		}
-		if address.User != nil || strings.ContainsAny(text, "?#") {
-			return errors.New(allowed)
-		}
-		path := cmp.Or(strings.TrimRight(address.Path, "/"), "/api/v1/lineage")
-		*field = &url.URL{Scheme: address.Scheme, Host: address.Host, Path: path}
-		return nil
+func receiverURL(field **url.URL) setting {
+	const allowed = "an http or https address with no user, password or query; a key goes in lineageApiKey"
+	return setting{
+		text: func() string {
+			if *field == nil {
+				return ""
+			}
+			return (*field).String()
+		},
+		parse: func(text string) error {
+			address, err := url.Parse(text)
+			if err != nil || address.Hostname() == "" || !slices.Contains([]string{"http", "https"}, address.Scheme) {
+				return errors.New(allowed)
+			}
+			if address.User != nil || strings.ContainsAny(text, "?#") {
+				return errors.New(allowed)
+			}
+			path := cmp.Or(strings.TrimRight(address.Path, "/"), "/api/v1/lineage")
+			*field = &url.URL{Scheme: address.Scheme, Host: address.Host, Path: path}
+			return nil
+		},
 	}
 }
 
-func bearerToken(field *pulumi.StringInput) parser {
-	return func(text string) error {
-		if !whole(`[!-~]+`).MatchString(text) {
-			return errors.New("the key alone, in ASCII and without spaces, since it goes into an HTTP header")
-		}
-		*field = pulumi.ToSecret(pulumi.String(text)).(pulumi.StringOutput)
-		return nil
+// bearerToken has no text, since a secret cannot be read back.
+func bearerToken(field *pulumi.StringInput) setting {
+	return setting{
+		text: func() string { return "" },
+		parse: func(text string) error {
+			if !whole(`[!-~]+`).MatchString(text) {
+				return errors.New("the key alone, in ASCII and without spaces, since it goes into an HTTP header")
+			}
+			*field = pulumi.ToSecret(pulumi.String(text)).(pulumi.StringOutput)
+			return nil
+		},
 	}
 }

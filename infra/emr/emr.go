@@ -1,7 +1,8 @@
-// Package emr provides the EMR Serverless application, and runs the job on it: now, and on a schedule.
+// Package emr provides the EMR Serverless application, with Iceberg and OpenLineage as its defaults.
 package emr
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/emrserverless"
@@ -9,115 +10,117 @@ import (
 
 	"chatlake/infra/account"
 	"chatlake/infra/config"
-	"chatlake/infra/lake"
+	"chatlake/infra/internal/digest"
+	"chatlake/infra/job"
+	"chatlake/infra/upload"
 	"chatlake/provider/sdk"
 )
 
-const (
-	// An idle application costs nothing, but it holds network interfaces until it stops.
-	idleMinutes = 5
-	// workerDiskGB is a worker's default disk. Each worker has a core, so this much per core always fits.
-	workerDiskGB = 20
-)
+// An idle application costs nothing, but it holds network interfaces until it stops.
+const idleMinutes = 5
 
 // Args configures an Application. Its URIs name s3:// folders, without a final slash.
 type Args struct {
 	Account account.Account
 	// Name is the application's name in AWS, and starts those of its companions.
 	Name string
-	// Tags go on each run. The AWS provider tags the rest.
-	Tags map[string]string
-	// PermissionsBoundary is the ARN of a policy that caps the schedule's role, or empty.
-	PermissionsBoundary string
 
 	Compute config.Compute
-	Job     config.Job
 	Lineage config.Lineage
 
 	// SubnetIDs and SecurityGroupID are nil for an application without a network.
 	SubnetIDs       pulumi.StringArrayInput
 	SecurityGroupID pulumi.StringInput
 
-	ExecutionRoleARN pulumi.StringInput
-	Database         pulumi.StringInput
-	Code             lake.Code
-	Raw              lake.Raw
-	WarehouseURI     pulumi.StringInput
-	SummaryURI       pulumi.StringInput
-	LogsURI          pulumi.StringInput
+	// CodeFolder takes Lineage.Jar, if that is set.
+	CodeFolder   upload.Folder
+	WarehouseURI pulumi.StringInput
+	LogsURI      pulumi.StringInput
 
 	// After is what must exist before a run starts, and must stay until the last one has ended.
 	After []pulumi.Resource
+
+	// With Code, the application also runs chatlake's job, and the fields below are those of job.Args.
+	// A new program leaves them all unset, and calls job.New.
+	Code                job.Code
+	Job                 config.Job
+	Raw                 job.Raw
+	Database            pulumi.StringInput
+	SummaryURI          pulumi.StringInput
+	ExecutionRoleARN    pulumi.StringInput
+	Tags                map[string]string
+	PermissionsBoundary string
 }
 
-// Application is a Spark application with Iceberg and OpenLineage as its defaults, and the job's latest run.
+// Application is a Spark application that runs one job at a time.
 type Application struct {
 	pulumi.ResourceState
 
 	ApplicationID pulumi.StringOutput
-	// JobRunID is empty while there are no exports.
+	// Target is what a job needs to run here.
+	Target job.Application
+
+	// JobRunID and Summary are those of the job, if Args.Code was set.
 	JobRunID pulumi.StringOutput
-	// Summary holds the run's rowCounts and topWords.
-	Summary pulumi.MapOutput
+	Summary  pulumi.MapOutput
 }
 
-// New creates the application and runs the job. It needs the chatlake provider among its options.
+// New creates the application. It needs the chatlake provider among its options.
 func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOption) (*Application, error) {
+	args, err := args.checked()
+	if err != nil {
+		return nil, fmt.Errorf("application %s: %w", name, err)
+	}
 	a := &Application{}
 	if err := ctx.RegisterComponentResource("chatlake:emr:Application", name, a, opts...); err != nil {
 		return nil, fmt.Errorf("registering application %s: %w", name, err)
 	}
-	child := pulumi.Parent(a)
-	// Optional parts come and go in a protected stack too. The run depends on them, which keeps them from `destroy`.
-	optional := pulumi.Composite(child, pulumi.Protect(false))
-
-	application, err := newApplication(ctx, name, args, child)
+	application, err := newApplication(ctx, name, args, pulumi.Parent(a))
 	if err != nil {
 		return nil, fmt.Errorf("creating application %s: %w", args.Name, err)
 	}
-	keyReference, err := storeAPIKey(ctx, name+"-lineage", args, application.Arn, optional)
+	lineage, err := provideLineage(ctx, name+"-lineage", args, application.Arn, a)
 	if err != nil {
-		return nil, fmt.Errorf("storing the lineage key: %w", err)
+		return nil, err
 	}
-	if !hasListener(args) {
-		_ = ctx.Log.Info("Lineage is off: with network none, the listener must come from lineageJar.", &pulumi.LogArgs{Resource: a})
-	}
-	defaults := sparkDefaults(args, keyReference)
+	defaults := sparkDefaults(args, lineage)
 
 	// Deleting the settings ends every run. So they depend on all that a run uses, even a run that
 	// the state does not know of: the buckets through the defaults, and the rest through After.
 	settings, err := sdk.NewApplicationSettings(ctx, name, &sdk.ApplicationSettingsArgs{
-		ApplicationID:      application.ID().ToStringOutput(),
-		ReleaseLabel:       pulumi.String(args.Compute.ReleaseLabel),
-		Architecture:       pulumi.String(args.Compute.Architecture),
-		LogURI:             args.LogsURI,
-		SparkDefaults:      defaults,
-		MaxCPU:             pulumi.Int(args.Compute.MaxCPU),
-		MaxMemoryGB:        pulumi.Int(args.Compute.MaxMemoryGB),
-		MaxDiskGB:          pulumi.Int(args.Compute.MaxCPU * workerDiskGB),
+		ApplicationID: application.ID().ToStringOutput(),
+		ReleaseLabel:  pulumi.String(args.Compute.ReleaseLabel),
+		Architecture:  pulumi.String(args.Compute.Architecture),
+		LogURI:        args.LogsURI,
+		SparkDefaults: defaults,
+		MaxCPU:        pulumi.Int(args.Compute.MaxCPU),
+		MaxMemoryGB:   pulumi.Int(args.Compute.MaxMemoryGB),
+		// Each worker has a core, so a disk for each core always fits.
+		MaxDiskGB:          pulumi.Int(args.Compute.MaxCPU * args.Compute.DiskGB),
 		IdleTimeoutMinutes: pulumi.Int(idleMinutes),
-	}, child, pulumi.DependsOn(args.After))
+	}, pulumi.Parent(a), pulumi.DependsOn(args.After))
 	if err != nil {
 		return nil, err
 	}
+
+	hash := defaults.ToStringMapOutput().ApplyT(func(defaults map[string]string) (string, error) {
+		return digest.Of([]any{defaults, args.Compute.ReleaseLabel, args.Compute.Architecture})
+	}).(pulumi.StringOutput)
 	a.ApplicationID = settings.ApplicationID
+	a.Target = job.Application{ID: settings.ApplicationID, SettingsID: settings.ID().ToStringOutput(), ARN: application.Arn, Hash: hash}
+	if args.Code.EntryPointURI != nil {
+		if err := a.runCode(ctx, name, args); err != nil {
+			return nil, err
+		}
+	}
+	return a, ctx.RegisterResourceOutputs(a, pulumi.Map{"applicationId": a.ApplicationID})
+}
 
-	job := describeJob(args, settings)
-	schedule, err := newSchedule(ctx, name+"-schedule", args, job, application.Arn, optional)
-	if err != nil {
-		return nil, fmt.Errorf("scheduling the job: %w", err)
-	}
-	alert, err := newAlert(ctx, name+"-alert", args, application.ID().ToStringOutput(), optional)
-	if err != nil {
-		return nil, fmt.Errorf("setting up the alert: %w", err)
-	}
-	run, err := runJob(ctx, name, args, job, defaults, child, pulumi.DependsOn(append(schedule, alert...)))
-	if err != nil {
-		return nil, err
-	}
-
-	a.JobRunID, a.Summary = run.JobRunID, run.Summary
-	return a, ctx.RegisterResourceOutputs(a, pulumi.Map{"applicationId": a.ApplicationID, "jobRunId": a.JobRunID})
+func (a Args) checked() (Args, error) {
+	var badCompute, badLineage error
+	a.Compute, badCompute = a.Compute.Checked()
+	a.Lineage, badLineage = a.Lineage.Checked(a.SubnetIDs != nil)
+	return a, errors.Join(badCompute, badLineage)
 }
 
 // newApplication only creates the application. The settings own all that can change on it, because

@@ -67,7 +67,36 @@ func TestIcebergAndLineageAreTheApplicationsDefaults(t *testing.T) {
 	})
 	assert.NotContains(t, defaults(t, stack), receiver+"url")
 	assert.Equal(t, "--py-files s3://lake/code/job.zip", stack.One(t, ":JobRun").Get("sparkSubmitParameters"))
-	assert.Len(t, stack.All(""), 6, "the database, the component, the application, its settings, its cleanup and the run")
+	assert.Len(t, stack.All(""), 7, "the database, two components, the application, its settings, its cleanup and the run")
+}
+
+func TestWithoutCodeThereIsOnlyTheApplication(t *testing.T) {
+	stack := deploy(t, func(args *emr.Args) { args.Code = lake.Code{} })
+	assert.Empty(t, stack.All(":JobRun"))
+}
+
+func TestDiskAndSparkConfReachTheDefaults(t *testing.T) {
+	stack := deploy(t, func(args *emr.Args) {
+		args.Compute.DiskGB = 100
+		args.Compute.SparkConf = map[string]string{"spark.sql.shuffle.partitions": "64", "spark.driver.extraJavaOptions": "-Xss4m"}
+	})
+	assert.Subset(t, defaults(t, stack), map[string]any{
+		"spark.emr-serverless.driver.disk": "100G", "spark.emr-serverless.executor.disk": "100G",
+		"spark.sql.shuffle.partitions": "64", "spark.driver.extraJavaOptions": "-Xss4m",
+	})
+	assert.EqualValues(t, 1600, stack.One(t, ":ApplicationSettings").Get("maxDiskGb"))
+}
+
+func TestWithoutTheListenerAJobStillKnowsTheReceiver(t *testing.T) {
+	conf := defaults(t, deploy(t, func(args *emr.Args) {
+		args.Lineage = config.Lineage{URL: &url.URL{Scheme: "https", Host: "example.com"}, NoListener: true}
+	}))
+	assert.NotContains(t, conf, "spark.extraListeners")
+	assert.NotContains(t, conf, "spark.jars.packages")
+	assert.Subset(t, conf, map[string]any{
+		receiver + "url": "https://example.com", receiver + "endpoint": "/api/v1/lineage", receiver + "timeoutInMillis": "2000",
+		"spark.openlineage.namespace": "chatlake-test", "spark.glue.accountId": "111122223333",
+	})
 }
 
 func TestTheBenchmarkHasTheWorkersJavaOptions(t *testing.T) {
@@ -200,4 +229,17 @@ func TestTheAlertHearsOfFailuresAndTimeoutsOfThisApplication(t *testing.T) {
 	}`, stack.One(t, ":EventRule").Get("eventPattern").(string))
 	assert.Equal(t, "ops@example.com", stack.One(t, ":TopicSubscription").Get("endpoint"))
 	assert.True(t, stack.One(t, ":JobRun").Needs(stack.One(t, ":EventTarget")), "or the first failure would go unheard")
+}
+
+func TestTheAlertHearsOfAScheduledStartThatIsRefused(t *testing.T) {
+	stack := deploy(t, func(args *emr.Args) { args.Job.Schedule, args.Job.AlertEmail = "03:30", "ops@example.com" })
+	schedule, alarm := stack.One(t, ":Schedule"), stack.One(t, ":MetricAlarm")
+	const queueARN = "spark-schedule-refusals-arn"
+	assert.Equal(t, queueARN, schedule.Get("target.deadLetterConfig.arn"))
+	assert.Equal(t, []string{queueARN}, stack.One(t, ":RolePolicy").Statements(t, "policy")[3].Resource)
+	assert.Equal(t, stack.One(t, ":Queue").Get("name"), alarm.Get("dimensions.QueueName"))
+	assert.Equal(t, []any{"spark-alert-arn"}, alarm.Get("alarmActions"))
+	assert.Equal(t, []string{"arn:aws:cloudwatch:us-east-2:111122223333:alarm:" + alarm.Get("name").(string)},
+		stack.One(t, ":TopicPolicy").Statements(t, "policy")[1].Condition["ArnLike"]["aws:SourceArn"])
+	assert.True(t, schedule.Needs(alarm), "or a refused destroy could remove the alarm")
 }

@@ -3,10 +3,14 @@ package glue
 
 import (
 	"fmt"
+	"regexp"
 
 	awsglue "github.com/pulumi/pulumi-aws/sdk/v6/go/aws/glue"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
+
+// Glue would take a hyphen, and the job would then fail.
+var validName = regexp.MustCompile(`^[a-z0-9_]{1,252}$`)
 
 // Args configures a Catalog.
 type Args struct {
@@ -26,6 +30,9 @@ type Catalog struct {
 
 // New creates the database.
 func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOption) (*Catalog, error) {
+	if !validName.MatchString(args.Database) {
+		return nil, fmt.Errorf("catalog %s: its Database is %q, but must be lower-case letters, digits and underscores", name, args.Database)
+	}
 	c := &Catalog{}
 	if err := ctx.RegisterComponentResource("chatlake:glue:Catalog", name, c, opts...); err != nil {
 		return nil, fmt.Errorf("registering catalog %s: %w", name, err)

@@ -6,15 +6,13 @@ import (
 
 	"chatlake/infra/account"
 	"chatlake/infra/policy"
+	"chatlake/internal/s3uri"
 )
-
-// countTables hold words and numbers, but no conversation and no address.
-var countTables = []string{"word_counts_global", "word_counts_by_org_role", "word_counts_by_day"}
 
 // grants turns intents into statements. docs/security.md gives the reason for each action.
 type grants struct{ account.Account }
 
-type jobScope struct{ database, raw, code, warehouse, summary, logs string }
+type jobScope struct{ database, raw, code, warehouse, summary, logs, erasures, lakeKey, rawKey string }
 
 func (g grants) job(s jobScope) []policy.Statement {
 	statements := []policy.Statement{
@@ -26,35 +24,17 @@ func (g grants) job(s jobScope) []policy.Statement {
 		allow("WriteLogs", g.objects(s.logs), "s3:PutObject"),
 		allow("CommitTables", g.tables(s.database, "*"),
 			"glue:GetDatabase", "glue:GetTable", "glue:CreateTable", "glue:UpdateTable"),
+		allow("DescribeCatalog", []string{g.ARN("glue", "catalog")}, "glue:GetCatalog"),
 		allow("ProbeDefaultDatabase", g.tables("default"), "glue:GetDatabase"),
 	}
 	// When a folder is empty, Hadoop asks whether its name is a file's.
-	if bucket, folder := split(s.raw); folder != "" {
+	if bucket, folder := s3uri.Split(s.raw); folder != "" {
 		statements = append(statements, allow("ProbeRawFolder", []string{g.S3ARN(bucket + "/" + folder)}, "s3:GetObject"))
 	}
-	return statements
-}
-
-type analystScope struct{ database, warehouse, workgroupARN, results string }
-
-func (g grants) analyst(s analystScope) []policy.Statement {
-	var counts []string
-	for _, table := range countTables {
-		counts = append(counts, s.warehouse+"/"+table)
+	if bucket, folder := s3uri.Split(s.erasures); folder != "" {
+		statements = append(statements, allow("ProbeErasures", []string{g.S3ARN(bucket + "/" + folder)}, "s3:GetObject"))
 	}
-	return []policy.Statement{
-		allow("Query", []string{s.workgroupARN},
-			"athena:GetWorkGroup", "athena:StartQueryExecution", "athena:StopQueryExecution", "athena:GetQueryExecution",
-			"athena:GetQueryResults", "athena:ListNamedQueries", "athena:GetNamedQuery", "athena:BatchGetNamedQuery"),
-		allow("FindCounts", g.tables(s.database, countTables...),
-			"glue:GetDatabase", "glue:GetDatabases", "glue:GetTable", "glue:GetTables", "glue:GetPartitions"),
-		allow("LocateBuckets", g.buckets(s.warehouse, s.results), "s3:GetBucketLocation"),
-		g.list("ListCounts", counts...),
-		allow("ReadCounts", g.objects(counts...), "s3:GetObject"),
-		g.list("ListResults", s.results),
-		allow("KeepResults", g.objects(s.results),
-			"s3:GetObject", "s3:PutObject", "s3:AbortMultipartUpload", "s3:ListMultipartUploadParts"),
-	}
+	return slices.Concat(statements, policy.UseKey("UseLakeKey", s.lakeKey), policy.DecryptWith("ReadRawKey", s.rawKey))
 }
 
 func allow(sid string, resources []string, actions ...string) policy.Statement {
@@ -65,7 +45,7 @@ func allow(sid string, resources []string, actions ...string) policy.Statement {
 func (g grants) list(sid string, uris ...string) policy.Statement {
 	var prefixes []string
 	for _, uri := range uris {
-		_, folder := split(uri)
+		_, folder := s3uri.Split(uri)
 		prefixes = append(prefixes, folder+"/*")
 	}
 	statement := allow(sid, g.buckets(uris...), "s3:ListBucket")
@@ -75,7 +55,7 @@ func (g grants) list(sid string, uris ...string) policy.Statement {
 
 func (g grants) buckets(uris ...string) (arns []string) {
 	for _, uri := range uris {
-		bucket, _ := split(uri)
+		bucket, _ := s3uri.Split(uri)
 		arns = append(arns, g.S3ARN(bucket))
 	}
 	return slices.Compact(arns)
@@ -95,9 +75,4 @@ func (g grants) tables(database string, names ...string) []string {
 		arns = append(arns, g.ARN("glue", "table/"+database+"/"+name))
 	}
 	return arns
-}
-
-func split(uri string) (bucket, folder string) {
-	bucket, folder, _ = strings.Cut(strings.TrimPrefix(uri, "s3://"), "/")
-	return bucket, folder
 }

@@ -1,13 +1,14 @@
-// Package iam says who may do what with the lake: the job, and the analysts.
+// Package iam says who may do what with the lake: the job, the analysts and the chat readers.
 package iam
 
 import (
 	"fmt"
 
-	awsiam "github.com/pulumi/pulumi-aws/sdk/v6/go/aws/iam"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
+	"chatlake/assets"
 	"chatlake/infra/account"
+	"chatlake/infra/config"
 	"chatlake/infra/internal/role"
 	"chatlake/infra/policy"
 )
@@ -15,10 +16,13 @@ import (
 // Args configures an Access. Its URIs name s3:// folders, without a final slash.
 type Args struct {
 	Account account.Account
-	// Prefix starts the names of the role and the policy.
+	// Prefix starts the names of the role and the policies.
 	Prefix string
 	// PermissionsBoundary is the ARN of a policy that caps the role, or empty.
 	PermissionsBoundary string
+	// KMSKeyARN is the key of the lake, the logs and the results, and RawKMSKeyARN that of RawURI. Each may be empty.
+	KMSKeyARN    string
+	RawKMSKeyARN string
 
 	Database     pulumi.StringInput
 	RawURI       pulumi.StringInput
@@ -26,31 +30,49 @@ type Args struct {
 	WarehouseURI pulumi.StringInput
 	SummaryURI   pulumi.StringInput
 	LogsURI      pulumi.StringInput
+	// ErasuresURI is the list of erased ids, in the warehouse's bucket. It may be nil.
+	ErasuresURI pulumi.StringInput
 
-	AnalystWorkgroupARN pulumi.StringInput
-	AnalystResultsURI   pulumi.StringInput
+	// A group without a workgroup gets no policy.
+	AnalystWorkgroupARN    pulumi.StringInput
+	AnalystResultsURI      pulumi.StringInput
+	ChatReaderWorkgroupARN pulumi.StringInput
+	ChatReaderResultsURI   pulumi.StringInput
 }
 
-// Access is the job's execution role, and a policy to attach to analysts.
+// Access is the job's execution role, and the policies to attach to analysts and to chat readers.
 type Access struct {
 	pulumi.ResourceState
 
 	// ExecutionRoleARN resolves once the role has its policy.
-	ExecutionRoleARN pulumi.StringOutput
-	AnalystPolicyARN pulumi.StringOutput
+	ExecutionRoleARN    pulumi.StringOutput
+	AnalystPolicyARN    pulumi.StringOutput
+	ChatReaderPolicyARN pulumi.StringOutput
 }
 
-// New creates the role and the policy.
+// New creates the role and the policies.
 func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOption) (*Access, error) {
+	settings := config.Settings{
+		PermissionsBoundary: args.PermissionsBoundary, KMSKeyARN: args.KMSKeyARN, Data: config.Data{KMSKeyARN: args.RawKMSKeyARN},
+	}
+	if err := settings.Validate(); err != nil {
+		return nil, fmt.Errorf("access %s: %w", name, err)
+	}
 	a := &Access{}
 	if err := ctx.RegisterComponentResource("chatlake:iam:Access", name, a, opts...); err != nil {
 		return nil, fmt.Errorf("registering access %s: %w", name, err)
 	}
 	grant := grants{args.Account}
 
-	jobPolicy := pulumi.StringArray{args.Database, args.RawURI, args.CodeURI, args.WarehouseURI, args.SummaryURI, args.LogsURI}.
+	if args.ErasuresURI == nil {
+		args.ErasuresURI = pulumi.String("")
+	}
+	jobPolicy := pulumi.StringArray{args.Database, args.RawURI, args.CodeURI, args.WarehouseURI, args.SummaryURI, args.LogsURI, args.ErasuresURI}.
 		ToStringArrayOutput().ApplyT(func(v []string) (string, error) {
-		return policy.Document(grant.job(jobScope{database: v[0], raw: v[1], code: v[2], warehouse: v[3], summary: v[4], logs: v[5]})...)
+		return policy.Document(grant.job(jobScope{
+			database: v[0], raw: v[1], code: v[2], warehouse: v[3], summary: v[4], logs: v[5], erasures: v[6],
+			lakeKey: args.KMSKeyARN, rawKey: args.RawKMSKeyARN,
+		})...)
 	}).(pulumi.StringOutput)
 	var err error
 	a.ExecutionRoleARN, err = role.New(ctx, name+"-job", role.Args{
@@ -64,24 +86,22 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 		return nil, err
 	}
 
-	analystPolicy := pulumi.StringArray{args.Database, args.WarehouseURI, args.AnalystWorkgroupARN, args.AnalystResultsURI}.
-		ToStringArrayOutput().ApplyT(func(v []string) (string, error) {
-		return policy.Document(grant.analyst(analystScope{database: v[0], warehouse: v[1], workgroupARN: v[2], results: v[3]})...)
-	})
-	analyst, err := awsiam.NewPolicy(ctx, name+"-analyst", &awsiam.PolicyArgs{
-		NamePrefix:  pulumi.String(args.Prefix + "-analyst-"),
-		Path:        pulumi.String(role.Path),
-		Description: pulumi.String("Queries chatlake's word counts, and reads nothing else"),
-		Policy:      analystPolicy,
-	}, pulumi.Parent(a),
-		// A new prefix would replace the policy, which fails while somebody has it attached.
-		pulumi.IgnoreChanges([]string{"namePrefix"}))
-	if err != nil {
-		return nil, fmt.Errorf("creating the analyst policy: %w", err)
+	analysts := readers{
+		group: assets.Analysts, name: "analyst", description: "Queries chatlake's topics and counts, and reads no conversation",
+		workgroupARN: args.AnalystWorkgroupARN, resultsURI: args.AnalystResultsURI,
 	}
-	a.AnalystPolicyARN = analyst.Arn
+	if a.AnalystPolicyARN, err = analysts.newPolicy(ctx, name, args, a); err != nil {
+		return nil, err
+	}
+	chatReaders := readers{
+		group: assets.ChatReaders, name: "chat-reader", description: "Queries chatlake's topics, counts and conversations",
+		workgroupARN: args.ChatReaderWorkgroupARN, resultsURI: args.ChatReaderResultsURI,
+	}
+	if a.ChatReaderPolicyARN, err = chatReaders.newPolicy(ctx, name, args, a); err != nil {
+		return nil, err
+	}
 
 	return a, ctx.RegisterResourceOutputs(a, pulumi.Map{
-		"executionRoleArn": a.ExecutionRoleARN, "analystPolicyArn": a.AnalystPolicyARN,
+		"executionRoleArn": a.ExecutionRoleARN, "analystPolicyArn": a.AnalystPolicyARN, "chatReaderPolicyArn": a.ChatReaderPolicyARN,
 	})
 }

@@ -11,19 +11,23 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"chatlake/assets"
 	"chatlake/infra/account"
 	"chatlake/infra/iam"
 	"chatlake/infra/internal/mocks"
 	"chatlake/infra/policy"
 )
 
+const boundary = "arn:aws:iam::111122223333:policy/boundary"
+
 func args(raw string) iam.Args {
 	return iam.Args{
 		Account: account.Account{Partition: "aws", Region: "us-east-2", ID: "111122223333"},
-		Prefix:  "chatlake-test", PermissionsBoundary: "boundary-arn", Database: pulumi.String("db"),
+		Prefix:  "chatlake-test", PermissionsBoundary: boundary, Database: pulumi.String("db"),
 		RawURI: pulumi.String(raw), CodeURI: pulumi.String("s3://lake/code"), WarehouseURI: pulumi.String("s3://lake/warehouse"),
 		SummaryURI: pulumi.String("s3://lake/summary"), LogsURI: pulumi.String("s3://logs/emr"),
 		AnalystWorkgroupARN: pulumi.String("workgroup-arn"), AnalystResultsURI: pulumi.String("s3://results/analysts"),
+		ChatReaderWorkgroupARN: pulumi.String("readers-arn"), ChatReaderResultsURI: pulumi.String("s3://results/chat-readers"),
 	}
 }
 
@@ -51,7 +55,7 @@ func TestTheRoleTrustsEMRForThisAccountOnly(t *testing.T) {
 	stack := access(t, "s3://lake/raw")
 	stack.RequireAllUnder(t, "chatlake:iam:Access")
 	role := stack.One(t, ":Role")
-	assert.Equal(t, "boundary-arn", role.Get("permissionsBoundary"))
+	assert.Equal(t, boundary, role.Get("permissionsBoundary"))
 	assert.Equal(t, []policy.Statement{{
 		Effect: policy.Allow, Principal: policy.Principal{"Service": "emr-serverless.amazonaws.com"},
 		Action:    []string{"sts:AssumeRole"},
@@ -63,8 +67,8 @@ func TestEveryActionIsExactAndHasItsReasonInTheManual(t *testing.T) {
 	page, err := os.ReadFile("../../docs/security.md")
 	require.NoError(t, err)
 	stack := access(t, "s3://lake/raw")
-	for _, statement := range slices.Concat(stack.One(t, ":RolePolicy").Statements(t, "policy"), stack.One(t, ":Policy").Statements(t, "policy")) {
-		assert.NotContains(t, statement.Resource, "*")
+	for _, statement := range slices.Concat(stack.One(t, ":RolePolicy").Statements(t, "policy"), stack.Named(t, ":Policy", "access-chat-reader").Statements(t, "policy")) {
+		assert.Equal(t, statement.Sid == "Browse", slices.Contains(statement.Resource, "*"), statement.Sid)
 		assert.Contains(t, string(page), "`"+statement.Sid+"`")
 		for _, action := range statement.Action {
 			assert.Regexp(t, `^\w+:\w+$`, action)
@@ -91,14 +95,40 @@ func TestTheJobReadsOnlyItsFolderOfAnotherBucket(t *testing.T) {
 	}
 }
 
-func TestAnalystsReadTheCountsAndTheirOwnResults(t *testing.T) {
-	analyst := access(t, "s3://lake/raw").One(t, ":Policy").Statements(t, "policy")
-	assert.ElementsMatch(t, []string{
-		"lake/warehouse/word_counts_global/*", "lake/warehouse/word_counts_by_org_role/*",
-		"lake/warehouse/word_counts_by_day/*", "results/analysts/*",
-	}, resources(analyst, "s3:GetObject"))
-	assert.Equal(t, []string{"results/analysts/*"}, resources(analyst, "s3:PutObject"))
-	assert.Equal(t, []string{"workgroup-arn"}, resources(analyst, "athena:GetQueryResults"))
+func TestEachGroupReadsItsDeclaredTablesAndItsOwnResults(t *testing.T) {
+	stack := access(t, "s3://lake/raw")
+	for _, c := range []struct {
+		group                    assets.Readers
+		name, workgroup, results string
+		never                    string
+	}{
+		{assets.Analysts, "access-analyst", "workgroup-arn", "results/analysts/*", `/(chat_\w+|messages|users|organizations|rejected_rows|state_\w+)\b`},
+		{assets.ChatReaders, "access-chat-reader", "readers-arn", "results/chat-readers/*", `/(users|organizations|rejected_rows|state_\w+)\b`},
+	} {
+		granted := stack.Named(t, ":Policy", c.name).Statements(t, "policy")
+		want := []string{c.results}
+		for _, table := range assets.ReadableBy(c.group) {
+			want = append(want, "lake/warehouse/"+table+"/*")
+		}
+		assert.ElementsMatch(t, want, resources(granted, "s3:GetObject"))
+		assert.NotRegexp(t, c.never, strings.Join(slices.Concat(want, resources(granted, "glue:GetTable")), " "))
+		assert.Equal(t, []string{c.results}, resources(granted, "s3:PutObject"))
+		for _, action := range []string{"GetQueryResults", "GetQueryResultsStream", "ListQueryExecutions", "BatchGetQueryExecution"} {
+			assert.Equal(t, []string{c.workgroup}, resources(granted, "athena:"+action))
+		}
+	}
+}
+
+func TestTheLargerPolicyFitsIAMWithTheLongestNames(t *testing.T) {
+	long := args("s3://lake/raw")
+	bucket := "s3://" + strings.Repeat("b", 63)
+	long.Database, long.WarehouseURI = pulumi.String(strings.Repeat("d", 28)), pulumi.String(bucket+"/warehouse")
+	long.ChatReaderResultsURI, long.ChatReaderWorkgroupARN = pulumi.String(bucket+"/chat-readers"), pulumi.String(strings.Repeat("w", 110))
+	stack := mocks.Run(t, func(ctx *pulumi.Context) error {
+		_, err := iam.New(ctx, "access", long)
+		return err
+	})
+	assert.LessOrEqual(t, len(stack.Named(t, ":Policy", "access-chat-reader").Get("policy").(string)), 6144)
 }
 
 func TestUsersOfTheRoleWaitForItsPolicy(t *testing.T) {

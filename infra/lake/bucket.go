@@ -8,6 +8,7 @@ import (
 
 	"chatlake/infra/account"
 	"chatlake/infra/policy"
+	"chatlake/infra/upload"
 )
 
 // bucket is a private, encrypted bucket that answers over TLS only.
@@ -17,9 +18,10 @@ type bucket struct {
 	name string
 	// beforeUploads is what must be in force before the first object arrives.
 	beforeUploads []pulumi.Resource
+	policy        pulumi.Resource
 }
 
-func newBucket(ctx *pulumi.Context, name, purpose string, args Args, rules lifecycleRules, parent pulumi.Resource) (*bucket, error) {
+func newBucket(ctx *pulumi.Context, name, purpose string, args Args, rules lifecycleRules, parent pulumi.Resource, grants ...grant) (*bucket, error) {
 	created, err := s3.NewBucketV2(ctx, name, &s3.BucketV2Args{
 		BucketPrefix: pulumi.String(args.Prefix + "-" + purpose + "-"),
 		ForceDestroy: pulumi.Bool(args.Disposable),
@@ -30,7 +32,7 @@ func newBucket(ctx *pulumi.Context, name, purpose string, args Args, rules lifec
 		return nil, fmt.Errorf("creating bucket %s: %w", name, err)
 	}
 	b := &bucket{BucketV2: created, name: name}
-	if err := b.secure(ctx, args.Account); err != nil {
+	if err := b.secure(ctx, args.Account, args.KMSKeyARN, grants); err != nil {
 		return nil, fmt.Errorf("securing bucket %s: %w", name, err)
 	}
 
@@ -45,7 +47,7 @@ func newBucket(ctx *pulumi.Context, name, purpose string, args Args, rules lifec
 	return b, nil
 }
 
-func (b *bucket) secure(ctx *pulumi.Context, acct account.Account) error {
+func (b *bucket) secure(ctx *pulumi.Context, acct account.Account, keyARN string, grants []grant) error {
 	child := pulumi.Parent(b.BucketV2)
 	private, err := s3.NewBucketPublicAccessBlock(ctx, b.name, &s3.BucketPublicAccessBlockArgs{
 		Bucket:                b.Bucket,
@@ -59,29 +61,29 @@ func (b *bucket) secure(ctx *pulumi.Context, acct account.Account) error {
 	}
 	encrypted, err := s3.NewBucketServerSideEncryptionConfigurationV2(ctx, b.name, &s3.BucketServerSideEncryptionConfigurationV2Args{
 		Bucket: b.Bucket,
-		Rules: s3.BucketServerSideEncryptionConfigurationV2RuleArray{s3.BucketServerSideEncryptionConfigurationV2RuleArgs{
-			ApplyServerSideEncryptionByDefault: s3.BucketServerSideEncryptionConfigurationV2RuleApplyServerSideEncryptionByDefaultArgs{
-				SseAlgorithm: pulumi.String("AES256"),
-			},
-		}},
+		Rules:  s3.BucketServerSideEncryptionConfigurationV2RuleArray{encryptionRule(keyARN)},
 	}, child)
 	if err != nil {
 		return err
 	}
 	b.beforeUploads = append(b.beforeUploads, private, encrypted)
 
-	tlsOnly := b.Bucket.ApplyT(func(bucket string) (string, error) {
-		return policy.Document(policy.Statement{
+	document := b.Bucket.ApplyT(func(bucket string) (string, error) {
+		statements := []policy.Statement{{
 			Sid:       "TLSOnly",
 			Effect:    policy.Deny,
 			Principal: policy.Principal{"AWS": "*"},
 			Action:    []string{"s3:*"},
 			Resource:  []string{acct.S3ARN(bucket), acct.S3ARN(bucket + "/*")},
 			Condition: policy.Condition{"Bool": {"aws:SecureTransport": {"false"}}},
-		})
+		}}
+		for _, grant := range grants {
+			statements = append(statements, grant(bucket))
+		}
+		return policy.Document(statements...)
 	})
 	// S3 refuses a policy that arrives while the public access block is being written.
-	_, err = s3.NewBucketPolicy(ctx, b.name, &s3.BucketPolicyArgs{Bucket: b.Bucket, Policy: tlsOnly},
+	b.policy, err = s3.NewBucketPolicy(ctx, b.name, &s3.BucketPolicyArgs{Bucket: b.Bucket, Policy: document},
 		child, pulumi.DependsOn([]pulumi.Resource{private}))
 	return err
 }
@@ -102,18 +104,18 @@ func (b *bucket) uri(key string) pulumi.StringOutput {
 	return pulumi.Sprintf("s3://%s/%s", b.Bucket, key)
 }
 
-// put uploads an object. Whatever uses the URI that it returns depends on the object.
-func (b *bucket) put(ctx *pulumi.Context, key string, body s3.BucketObjectv2Args, opts ...pulumi.ResourceOption) (*s3.BucketObjectv2, pulumi.StringOutput, error) {
-	body.Bucket, body.Key = b.Bucket, pulumi.String(key)
-	// Files come and go in a protected stack too. The job run depends on them, which keeps them from `destroy`.
-	opts = append(opts, pulumi.Parent(b.BucketV2), pulumi.DependsOn(b.beforeUploads), pulumi.Protect(false))
-	object, err := s3.NewBucketObjectv2(ctx, b.name+"/"+key, &body, opts...)
-	if err != nil {
-		return nil, pulumi.StringOutput{}, fmt.Errorf("uploading %s: %w", key, err)
-	}
-	return object, pulumi.Sprintf("s3://%s/%s", b.Bucket, object.Key), nil
+func (b *bucket) folder(path string) upload.Folder {
+	return upload.Folder{Bucket: b.Bucket, Path: path, After: b.beforeUploads}
 }
 
-func fromFile(path string) s3.BucketObjectv2Args {
-	return s3.BucketObjectv2Args{Source: pulumi.NewFileAsset(path)}
+// put uploads a local file under a key of the caller's choice.
+func (b *bucket) put(ctx *pulumi.Context, key, source string) (pulumi.Resource, error) {
+	// Files come and go in a protected stack too. The job run depends on them, which keeps them from `destroy`.
+	object, err := s3.NewBucketObjectv2(ctx, b.name+"/"+key, &s3.BucketObjectv2Args{
+		Bucket: b.Bucket, Key: pulumi.String(key), Source: pulumi.NewFileAsset(source),
+	}, pulumi.Parent(b.BucketV2), pulumi.DependsOn(b.beforeUploads), pulumi.Protect(false))
+	if err != nil {
+		return nil, fmt.Errorf("uploading %s: %w", key, err)
+	}
+	return object, nil
 }

@@ -1,13 +1,16 @@
-// Package lake provides the stack's S3 buckets, with the job's code and any local exports in them.
+// Package lake provides the stack's S3 buckets, with any local exports in them.
 package lake
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"chatlake/infra/account"
 	"chatlake/infra/config"
+	"chatlake/infra/names"
+	"chatlake/infra/upload"
 )
 
 // The folders of the lake bucket.
@@ -18,6 +21,8 @@ const (
 	codeFolder      = "code"
 	warehouseFolder = "warehouse"
 	summaryFolder   = "summary"
+	// No lifecycle rule may expire this one, or erased ids would come back.
+	erasuresFolder = "erasures"
 )
 
 // Args configures a Lake.
@@ -25,39 +30,53 @@ type Args struct {
 	Account account.Account
 	// Prefix starts the buckets' names.
 	Prefix string
-	// AssetsDir holds the job: this project's assets folder.
-	AssetsDir string
-	Data      config.Data
-	// ListenerJar is a local OpenLineage listener to upload, or empty.
-	ListenerJar string
+	Data   config.Data
+	// Reads chooses the files of Data.Dir to upload, by their paths in it. Nil takes all that are visible.
+	Reads func(path string) bool
 	// Disposable lets a bucket be deleted with all that it holds.
 	Disposable bool
+	// KMSKeyARN is the key that encrypts every bucket, or empty for S3's own.
+	KMSKeyARN string
+
+	// With AssetsDir, this project's assets folder, the lake also uploads chatlake's job and ListenerJar.
+	// A new program leaves both empty, and gives CodeFolder to job.New and emr.New.
+	AssetsDir   string
+	ListenerJar string
 }
 
 // Lake is the buckets for data, logs and query results. Its URIs name folders, without a final slash.
 type Lake struct {
 	pulumi.ResourceState
 
-	Bucket            pulumi.StringOutput
-	CodeURI           pulumi.StringOutput
-	WarehouseURI      pulumi.StringOutput
-	SummaryURI        pulumi.StringOutput
-	LogsURI           pulumi.StringOutput
-	ResultsURI        pulumi.StringOutput
-	AnalystResultsURI pulumi.StringOutput
+	Bucket               pulumi.StringOutput
+	CodeURI              pulumi.StringOutput
+	WarehouseURI         pulumi.StringOutput
+	ErasuresURI          pulumi.StringOutput
+	SummaryURI           pulumi.StringOutput
+	LogsURI              pulumi.StringOutput
+	ResultsURI           pulumi.StringOutput
+	AnalystResultsURI    pulumi.StringOutput
+	ChatReaderResultsURI pulumi.StringOutput
 
+	// CodeFolder is CodeURI as a place to upload to.
+	CodeFolder upload.Folder
+	Raw        Raw
+	// Code is empty unless Args.AssetsDir is set.
 	Code Code
-	Raw  Raw
 }
 
-// New creates the buckets and uploads the files.
+// New creates the buckets and uploads the files. With Data.BedrockLogging, it needs the chatlake provider among its options.
 func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOption) (*Lake, error) {
+	args, err := args.checked()
+	if err != nil {
+		return nil, fmt.Errorf("lake %s: %w", name, err)
+	}
 	l := &Lake{}
 	if err := ctx.RegisterComponentResource("chatlake:lake:Lake", name, l, opts...); err != nil {
 		return nil, fmt.Errorf("registering lake %s: %w", name, err)
 	}
 
-	data, err := newBucket(ctx, name, "lake", args, dataRules(), l)
+	data, err := newBucket(ctx, name, "lake", args, dataRules(), l, dataGrants(args)...)
 	if err != nil {
 		return nil, err
 	}
@@ -73,19 +92,30 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 		return nil, err
 	}
 
-	if l.Code, err = uploadCode(ctx, data, args.AssetsDir, args.ListenerJar); err != nil {
-		return nil, fmt.Errorf("uploading the job from %s: %w", args.AssetsDir, err)
+	l.CodeFolder = data.folder(codeFolder)
+	if l.Code, err = uploadCode(ctx, l.CodeFolder.Sub(name), args, pulumi.Parent(l)); err != nil {
+		return nil, err
 	}
-	if l.Raw, err = provideRaw(ctx, data, args.Data); err != nil {
+	if l.Raw, err = provideRaw(ctx, data, args); err != nil {
 		return nil, err
 	}
 
 	l.Bucket = data.Bucket
 	l.CodeURI = data.uri(codeFolder)
 	l.WarehouseURI = data.uri(warehouseFolder)
+	l.ErasuresURI = data.uri(erasuresFolder)
 	l.SummaryURI = data.uri(summaryFolder)
 	l.LogsURI = logs.uri("emr")
 	l.ResultsURI = results.uri("queries")
 	l.AnalystResultsURI = results.uri("analysts")
-	return l, ctx.RegisterResourceOutputs(l, pulumi.Map{"bucket": l.Bucket, "rawUri": l.Raw.URI})
+	l.ChatReaderResultsURI = results.uri("chat-readers")
+	return l, ctx.RegisterResourceOutputs(l, pulumi.Map{
+		"bucket": l.Bucket, "rawUri": l.Raw.URI, "warehouseUri": l.WarehouseURI, "erasuresUri": l.ErasuresURI,
+	})
+}
+
+func (a Args) checked() (Args, error) {
+	var err error
+	a.Data, err = a.Data.Checked()
+	return a, errors.Join(err, names.CheckPrefix(a.Prefix), a.checkKey())
 }

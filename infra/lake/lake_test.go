@@ -44,9 +44,7 @@ func folder(t *testing.T, sets ...files) string {
 func tryLake(t *testing.T, args lake.Args) (stack *mocks.Stack, made *lake.Lake, err error) {
 	t.Helper()
 	args.Account, args.Prefix = account.Account{Partition: "aws"}, "chatlake-test"
-	if args.AssetsDir == "" {
-		args.AssetsDir = folder(t, job)
-	}
+	args.Reads = config.Job{}.Reads
 	stack = &mocks.Stack{}
 	err = stack.Run(func(ctx *pulumi.Context) (err error) {
 		made, err = lake.New(ctx, "lake", args)
@@ -85,7 +83,7 @@ func TestEveryBucketIsPrivateEncryptedAndTLSOnly(t *testing.T) {
 	}
 }
 
-func TestLifecycleRulesExpireOldVersionsButNoLiveFile(t *testing.T) {
+func TestLifecycleRulesExpireOldVersionsButNoLiveData(t *testing.T) {
 	stack, _ := newLake(t, lake.Args{})
 	assert.Equal(t, "Enabled", stack.Named(t, ":BucketVersioningV2", "lake").Get("versioningConfiguration.status"))
 
@@ -93,7 +91,9 @@ func TestLifecycleRulesExpireOldVersionsButNoLiveFile(t *testing.T) {
 	oldVersionDays := map[any]any{}
 	for i := range lifecycle.Get("rules").([]any) {
 		rule := fmt.Sprintf("rules[%d].", i)
-		assert.Nil(t, lifecycle.Get(rule+"expiration.days"))
+		if lifecycle.Get(rule+"filter.prefix") != "summary/" {
+			assert.Nil(t, lifecycle.Get(rule+"expiration.days"))
+		}
 		assert.Nil(t, lifecycle.Get(rule+"transitions"))
 		oldVersionDays[lifecycle.Get(rule+"filter.prefix")] = lifecycle.Get(rule + "noncurrentVersionExpiration.noncurrentDays")
 	}
@@ -107,7 +107,7 @@ func TestLifecycleRulesExpireOldVersionsButNoLiveFile(t *testing.T) {
 func TestTheZipAndTheHashDependOnTheSourceAlone(t *testing.T) {
 	build := func(extra files) (string, string) {
 		stack, made := newLake(t, lake.Args{AssetsDir: folder(t, job, extra)})
-		return stack.Named(t, ":BucketObjectv2", "lake/code/chatlake_job.zip").Get("contentBase64").(string), made.Code.Hash
+		return stack.Object(t, "chatlake_job.zip").Get("contentBase64").(string), made.Code.Hash
 	}
 	archive, hash := build(nil)
 	again, sameHash := build(files{"chatlake_job/__pycache__/words.pyc": "x", "chatlake_job/.DS_Store": "x", "sample/users.csv": "x"})
@@ -131,11 +131,13 @@ func TestALocalFolderIsUploadedBeforeItsManifest(t *testing.T) {
 	upload := func(extra files) (*mocks.Stack, *lake.Lake) {
 		return newLake(t, lake.Args{Data: config.Data{Dir: folder(t, exports, extra)}})
 	}
-	stack, made := upload(files{".env": "private", "_old/users.csv": "c"})
+	stack, made := upload(files{".env": "private", "_old/users.csv": "c", "salaries.csv": "d", "users/notes.txt": "e"})
 
-	manifest := stack.Named(t, ":BucketObjectv2", "lake/code/raw-dir.json")
-	assert.JSONEq(t, `["Users.CSV", "chat_conversations/day 1.csv.gz"]`, manifest.Get("content").(string))
-	assert.Len(t, stack.All(":BucketObjectv2"), 6, "three files of code, two exports and the manifest")
+	manifest := stack.Object(t, "raw-dir.json")
+	list, err := base64.StdEncoding.DecodeString(manifest.Get("contentBase64").(string))
+	require.NoError(t, err)
+	assert.JSONEq(t, `["Users.CSV", "chat_conversations/day 1.csv.gz"]`, string(list))
+	assert.Len(t, stack.All(":BucketObjectv2"), 3, "two exports and the manifest")
 	for name := range exports {
 		object := stack.Named(t, ":BucketObjectv2", "lake/raw-dir/"+name)
 		assert.True(t, manifest.Needs(object))
@@ -151,7 +153,7 @@ func TestALocalFolderIsUploadedBeforeItsManifest(t *testing.T) {
 func TestOtherSourcesUploadNoData(t *testing.T) {
 	for _, data := range []config.Data{{}, {URI: "s3://theirs/exports"}} {
 		stack, made := newLake(t, lake.Args{Data: data})
-		assert.Len(t, stack.All(":BucketObjectv2"), 3)
+		assert.Empty(t, stack.All(":BucketObjectv2"))
 		assert.Empty(t, made.Raw.Hash)
 	}
 }
@@ -159,7 +161,7 @@ func TestOtherSourcesUploadNoData(t *testing.T) {
 func TestTheWrongFolderIsRefused(t *testing.T) {
 	_, _, err := tryLake(t, lake.Args{Data: config.Data{Dir: folder(t, files{"users.xlsx": ""})}})
 	require.ErrorContains(t, err, "rawDir")
-	require.ErrorContains(t, err, "no .csv")
+	require.ErrorContains(t, err, `no file that the job reads (see docs/input.md). Found: ["users.xlsx"]`)
 
 	many := files{}
 	for i := range 1001 {

@@ -19,17 +19,20 @@ const (
 
 type lifecycleRules = s3.BucketLifecycleConfigurationV2RuleArray
 
-// dataRules expire replaced and deleted versions only, so they never touch a live Iceberg file.
+// dataRules never touch a live Iceberg file. They expire replaced and deleted versions, and the
+// summaries of runs whose logs have expired.
 func dataRules() lifecycleRules {
 	tidy := tidyUploads("tidy")
 	tidy.Expiration = s3.BucketLifecycleConfigurationV2RuleExpirationArgs{ExpiredObjectDeleteMarker: pulumi.Bool(true)}
+	summaries := expireOldVersions(summaryFolder, oldDerivedDays)
+	summaries.Expiration = s3.BucketLifecycleConfigurationV2RuleExpirationArgs{Days: pulumi.Int(logDays)}
 	return lifecycleRules{
 		tidy,
 		expireOldVersions(rawFolder, oldExportDays),
 		expireOldVersions(uploadFolder, oldExportDays),
 		expireOldVersions(codeFolder, oldDerivedDays),
 		expireOldVersions(warehouseFolder, oldDerivedDays),
-		expireOldVersions(summaryFolder, oldDerivedDays),
+		summaries,
 	}
 }
 

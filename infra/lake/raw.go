@@ -2,82 +2,102 @@ package lake
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 
-	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/s3"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"chatlake/infra/config"
 	"chatlake/infra/internal/digest"
+	"chatlake/infra/job"
+	"chatlake/infra/upload"
+)
+
+const (
+	// maxFiles bounds an upload, since each file is a resource that every preview has to check.
+	maxFiles   = 1000
+	namesShown = 10
 )
 
 // Raw is the folder of exports.
-type Raw struct {
-	URI pulumi.StringOutput
-	// ManifestURI and Hash describe exports that the stack uploads. Otherwise they are nil and empty.
-	ManifestURI pulumi.StringInput
-	Hash        string
-}
+type Raw = job.Raw
 
-var csvName = regexp.MustCompile(`(?i)\.csv(\.gz)?$`)
-
-func provideRaw(ctx *pulumi.Context, b *bucket, data config.Data) (Raw, error) {
+func provideRaw(ctx *pulumi.Context, b *bucket, args Args) (Raw, error) {
 	switch {
-	case data.URI != "":
-		return Raw{URI: pulumi.String(data.URI).ToStringOutput()}, nil
-	case data.Dir == "":
+	case args.Data.URI != "":
+		return Raw{URI: pulumi.String(args.Data.URI).ToStringOutput()}, nil
+	case args.Data.BedrockLogging:
+		return logBedrock(ctx, b, args)
+	case args.Data.Dir == "":
 		return Raw{URI: b.uri(rawFolder)}, nil
 	}
-	raw, err := uploadRaw(ctx, b, data.Dir)
+	files, others, err := chooseFiles(args.Data.Dir, args.Reads)
 	if err != nil {
-		return Raw{}, fmt.Errorf("setting rawDir is %q, which cannot be uploaded: %w", data.Dir, err)
+		return Raw{}, fmt.Errorf("setting rawDir is %q, which cannot be uploaded: %w", args.Data.Dir, err)
 	}
-	return raw, nil
+	if len(others) > 0 {
+		_ = ctx.Log.Warn("These files of rawDir are not uploaded, because the job would not read them: "+some(others), &pulumi.LogArgs{Resource: b})
+	}
+	return uploadRaw(ctx, b, args.Data.Dir, files)
 }
 
-// uploadRaw uploads a folder and a list of its files. The job needs the list because Pulumi deletes
-// the object of a removed file only at the end of an update, when the job has already run.
-func uploadRaw(ctx *pulumi.Context, b *bucket, dir string) (Raw, error) {
-	files, err := listFiles(os.DirFS(dir), ".", func(name string) bool {
+// chooseFiles parts a folder's visible files into those that the job reads and the others.
+func chooseFiles(dir string, reads func(path string) bool) (files, others []string, err error) {
+	visible, err := upload.List(os.DirFS(dir), ".", func(name string) bool {
 		return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".")
 	})
-	if err != nil {
-		return Raw{}, err
+	for _, name := range visible {
+		if reads == nil || reads(name) {
+			files = append(files, name)
+		} else {
+			others = append(others, name)
+		}
 	}
-	if !slices.ContainsFunc(files, csvName.MatchString) {
-		return Raw{}, errors.New("it holds no .csv or .csv.gz file")
+	switch {
+	case err != nil:
+	case len(files) == 0:
+		err = fmt.Errorf("it holds no file that the job reads (see docs/input.md). Found: %s", some(others))
+	case len(files) > maxFiles:
+		err = fmt.Errorf("it holds more than %d files: copy them to S3 and set rawUri", maxFiles)
 	}
+	return files, others, err
+}
 
+func some(names []string) string {
+	if len(names) > namesShown {
+		return fmt.Sprintf("%q and %d more", names[:namesShown], len(names)-namesShown)
+	}
+	return fmt.Sprintf("%q", names)
+}
+
+// uploadRaw uploads the files and a list of them. The job needs the list because Pulumi deletes
+// the object of a removed file only at the end of an update, when the job has already run.
+func uploadRaw(ctx *pulumi.Context, b *bucket, dir string, files []string) (Raw, error) {
 	hashes := map[string]string{}
 	var objects []pulumi.Resource
 	for _, name := range files {
 		source := filepath.Join(dir, filepath.FromSlash(name))
-		if hashes[name], err = digest.File(source); err != nil {
-			return Raw{}, err
-		}
-		object, _, err := b.put(ctx, path.Join(uploadFolder, name), fromFile(source))
+		hash, err := digest.File(source)
 		if err != nil {
 			return Raw{}, err
 		}
-		objects = append(objects, object)
+		object, err := b.put(ctx, path.Join(uploadFolder, name), source)
+		if err != nil {
+			return Raw{}, err
+		}
+		hashes[name], objects = hash, append(objects, object)
 	}
 
-	manifest, err := json.Marshal(files)
+	list, err := json.Marshal(files)
 	if err != nil {
 		return Raw{}, err
 	}
-	raw := Raw{URI: b.uri(uploadFolder)}
-	body := s3.BucketObjectv2Args{Content: pulumi.String(manifest)}
-	if _, raw.ManifestURI, err = b.put(ctx, path.Join(codeFolder, "raw-dir.json"), body, pulumi.DependsOn(objects)); err != nil {
+	manifest, err := b.folder(codeFolder).Sub(b.name).StoreBytes(ctx, "raw-dir.json", list, pulumi.Parent(b.BucketV2), pulumi.DependsOn(objects))
+	if err != nil {
 		return Raw{}, err
 	}
-	raw.Hash, err = digest.Of(hashes)
-	return raw, err
+	hash, err := digest.Of(hashes)
+	return Raw{URI: b.uri(uploadFolder), ManifestURI: manifest, Hash: hash}, err
 }

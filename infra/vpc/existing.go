@@ -5,6 +5,8 @@ import (
 
 	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/ec2"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"chatlake/internal/zones"
 )
 
 // existingSubnets checks at preview what would otherwise fail halfway through an update.
@@ -15,7 +17,7 @@ func existingSubnets(ctx *pulumi.Context, ids []string, parent pulumi.Resource) 
 		switch {
 		case err != nil:
 			return subnets{}, fmt.Errorf("setting subnetIds: looking up %s: %w", id, err)
-		case !supported(subnet.AvailabilityZoneId):
+		case !zones.Supported(subnet.AvailabilityZoneId):
 			return subnets{}, fmt.Errorf("setting subnetIds: %s is in zone %s, where EMR Serverless does not run", id, subnet.AvailabilityZoneId)
 		case vpcID != "" && subnet.VpcId != vpcID:
 			return subnets{}, fmt.Errorf("setting subnetIds must name subnets of one VPC, but %s is in %s and %s in %s", ids[0], vpcID, id, subnet.VpcId)

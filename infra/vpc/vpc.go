@@ -41,13 +41,16 @@ type subnets struct {
 
 // New creates a network, joins an existing one, or does without.
 func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOption) (*Network, error) {
+	var err error
+	if args.Network, err = args.Network.Checked(); err != nil {
+		return nil, fmt.Errorf("network %s: %w", name, err)
+	}
 	n := &Network{}
 	if err := ctx.RegisterComponentResource("chatlake:vpc:Network", name, n, opts...); err != nil {
 		return nil, fmt.Errorf("registering network %s: %w", name, err)
 	}
 
 	var private subnets
-	var err error
 	switch args.Network.Mode {
 	case config.NetworkNone:
 		return n, ctx.RegisterResourceOutputs(n, pulumi.Map{})

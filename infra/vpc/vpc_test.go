@@ -26,10 +26,10 @@ var functions = mocks.Functions{
 	},
 	"aws:ec2/getSubnet:getSubnet": func(args resource.PropertyMap) map[string]any {
 		return map[string]map[string]any{
-			"subnet-a":           {"vpcId": "vpc-1", "availabilityZoneId": "use1-az1"},
-			"subnet-b":           {"vpcId": "vpc-1", "availabilityZoneId": "use1-az2"},
-			"subnet-elsewhere":   {"vpcId": "vpc-2", "availabilityZoneId": "use1-az2"},
-			"subnet-unsupported": {"vpcId": "vpc-1", "availabilityZoneId": "use1-az3"},
+			"subnet-a": {"vpcId": "vpc-1", "availabilityZoneId": "use1-az1"},
+			"subnet-b": {"vpcId": "vpc-1", "availabilityZoneId": "use1-az2"},
+			"subnet-c": {"vpcId": "vpc-2", "availabilityZoneId": "use1-az2"},
+			"subnet-d": {"vpcId": "vpc-1", "availabilityZoneId": "use1-az3"},
 		}[args["id"].StringValue()]
 	},
 }
@@ -57,7 +57,8 @@ func references(t *testing.T, child pulumi.CustomResource) resource.PropertyValu
 	})
 }
 
-func TestANewNetworkHasTwoSupportedZonesOneNATAndARoutedEndpoint(t *testing.T) {
+func create(t *testing.T, functions mocks.Functions) *mocks.Stack {
+	t.Helper()
 	stack := &mocks.Stack{Functions: functions}
 	require.NoError(t, stack.Run(func(ctx *pulumi.Context) error {
 		table, err := ec2.NewRouteTable(ctx, "private", &ec2.RouteTableArgs{VpcId: pulumi.String("vpc-1")})
@@ -70,6 +71,11 @@ func TestANewNetworkHasTwoSupportedZonesOneNATAndARoutedEndpoint(t *testing.T) {
 		_, err = vpc.New(ctx, "network", vpc.Args{Account: account.Account{Region: "us-east-1"}, Network: config.Defaults().Network})
 		return err
 	}))
+	return stack
+}
+
+func TestANewNetworkHasTwoSupportedZonesOneNATAndARoutedEndpoint(t *testing.T) {
+	stack := create(t, functions)
 
 	network := stack.One(t, "awsx:ec2:Vpc")
 	assert.Equal(t, []any{"us-east-1b", "us-east-1c"}, network.Get("availabilityZoneNames"))
@@ -78,6 +84,31 @@ func TestANewNetworkHasTwoSupportedZonesOneNATAndARoutedEndpoint(t *testing.T) {
 	assert.Equal(t, "com.amazonaws.us-east-1.s3", endpoint.Get("serviceName"))
 	assert.Equal(t, []any{"private-id"}, endpoint.Get("routeTableIds"))
 	assert.True(t, endpoint.Needs(stack.One(t, ":Route")))
+}
+
+func TestSubnetsStayInTheirZones(t *testing.T) {
+	for _, c := range []struct{ inUse, want []any }{
+		{nil, []any{"1b", "1c"}},
+		{[]any{"1b", "1a"}, []any{"1a", "1b"}},
+		{[]any{"1d"}, []any{"1b", "1d"}},
+	} {
+		stack := create(t, mocks.Functions{
+			"aws:index/getAvailabilityZones:getAvailabilityZones": func(resource.PropertyMap) map[string]any {
+				return map[string]any{
+					"names":   []any{"1a", "1b", "1c", "1d"},
+					"zoneIds": []any{"apne1-az3", "apne1-az4", "apne1-az1", "apne1-az2"},
+				}
+			},
+			"aws:ec2/getSubnets:getSubnets": func(args resource.PropertyMap) map[string]any {
+				assert.Equal(t, "test", args["tags"].ObjectValue()["chatlake:stack"].StringValue())
+				return map[string]any{"ids": c.inUse}
+			},
+			"aws:ec2/getSubnet:getSubnet": func(args resource.PropertyMap) map[string]any {
+				return map[string]any{"availabilityZone": args["id"].StringValue()}
+			},
+		})
+		assert.Equal(t, c.want, stack.One(t, "awsx:ec2:Vpc").Get("availabilityZoneNames"))
+	}
 }
 
 func TestWorkersTakeNothingFromOutsideAndReachOnlyTheirPorts(t *testing.T) {
@@ -107,9 +138,9 @@ func TestWorkersTakeNothingFromOutsideAndReachOnlyTheirPorts(t *testing.T) {
 }
 
 func TestUnusableSubnetsAreRefused(t *testing.T) {
-	_, _, err := join(existing("subnet-a", "subnet-elsewhere"), nil)
+	_, _, err := join(existing("subnet-a", "subnet-c"), nil)
 	require.ErrorContains(t, err, "subnets of one VPC")
-	_, _, err = join(existing("subnet-unsupported"), nil)
+	_, _, err = join(existing("subnet-d"), nil)
 	require.ErrorContains(t, err, "use1-az3")
 }
 
@@ -118,4 +149,16 @@ func TestNoNetworkCreatesNothing(t *testing.T) {
 	require.NoError(t, err)
 	assert.Len(t, stack.All(""), 1, "the component alone")
 	assert.Nil(t, made.SubnetIDs)
+}
+
+func TestAMistypedNetworkIsRefusedAndNotCreated(t *testing.T) {
+	for message, network := range map[string]config.Network{
+		"create, existing, none":        {Mode: "off"},
+		"needs subnetIds":               existing(),
+		"only when network is existing": {SubnetIDs: []string{"subnet-a"}},
+	} {
+		stack, _, err := join(network, nil)
+		require.ErrorContains(t, err, message)
+		assert.Empty(t, stack.All(""))
+	}
 }

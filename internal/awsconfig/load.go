@@ -30,7 +30,7 @@ func Load(ctx context.Context, s Settings, options ...func(*config.LoadOptions) 
 		return base, errors.New("no AWS region: set aws:region")
 	}
 	if s.AssumeRole != nil && aws.ToString(s.AssumeRole.RoleARN) != "" {
-		base.Credentials, err = s.AssumeRole.credentials(sts.NewFromConfig(base, func(o *sts.Options) {
+		base.Credentials, err = roleCredentials(*s.AssumeRole, sts.NewFromConfig(base, func(o *sts.Options) {
 			o.Region = cmp.Or(aws.ToString(s.STSRegion), o.Region)
 			o.BaseEndpoint = s.Endpoint("sts", o.BaseEndpoint)
 		}))
@@ -92,7 +92,7 @@ func expandPaths(paths []string) []string {
 	return expanded
 }
 
-func (r AssumeRole) credentials(client *sts.Client) (aws.CredentialsProvider, error) {
+func roleCredentials(r AssumeRole, client *sts.Client) (aws.CredentialsProvider, error) {
 	duration, err := time.ParseDuration(cmp.Or(aws.ToString(r.Duration), "15m"))
 	if err != nil {
 		return nil, fmt.Errorf("reading assumeRole.duration: %w", err)

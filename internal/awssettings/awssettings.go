@@ -1,32 +1,43 @@
-// Package awssettings reads a stack's aws: settings, for all that calls AWS without pulumi-aws.
+// Package awssettings decodes a stack's aws: settings, for pulumi-aws and for all that calls AWS without it.
 package awssettings
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 )
 
-// honoured lists the settings that are shared with pulumi-aws, each with its parser.
-var honoured = map[string]func(string) (any, error){
-	"region":                 parseText,
-	"profile":                parseText,
-	"accessKey":              parseText,
-	"secretKey":              parseText,
-	"token":                  parseText,
-	"stsRegion":              parseText,
-	"assumeRole":             parseAssumeRole,
-	"endpoints":              parseAs[[]map[string]string]("a list of objects that map services to URLs"),
-	"sharedConfigFiles":      parseAs[[]string]("a list of paths"),
-	"sharedCredentialsFiles": parseAs[[]string]("a list of paths"),
-	"s3UsePathStyle":         parseBool,
-	"skipMetadataApiCheck":   parseBool,
-	"useDualstackEndpoint":   parseBool,
-	"useFipsEndpoint":        parseBool,
+// Settings are those that every AWS client of a stack follows, in the names and shapes of pulumi-aws v6.
+// They are also the provider's configuration, and so are stored in stacks.
+type Settings struct {
+	Region                 *string             `pulumi:"region,optional"`
+	Profile                *string             `pulumi:"profile,optional"`
+	AccessKey              *string             `pulumi:"accessKey,optional" provider:"secret"`
+	SecretKey              *string             `pulumi:"secretKey,optional" provider:"secret"`
+	Token                  *string             `pulumi:"token,optional" provider:"secret"`
+	AssumeRole             *AssumeRole         `pulumi:"assumeRole,optional"`
+	STSRegion              *string             `pulumi:"stsRegion,optional"`
+	SharedConfigFiles      []string            `pulumi:"sharedConfigFiles,optional"`
+	SharedCredentialsFiles []string            `pulumi:"sharedCredentialsFiles,optional"`
+	Endpoints              []map[string]string `pulumi:"endpoints,optional"`
+	S3UsePathStyle         *bool               `pulumi:"s3UsePathStyle,optional"`
+	SkipMetadataAPICheck   *bool               `pulumi:"skipMetadataApiCheck,optional"`
+	UseDualstackEndpoint   *bool               `pulumi:"useDualstackEndpoint,optional"`
+	UseFIPSEndpoint        *bool               `pulumi:"useFipsEndpoint,optional"`
+}
+
+// AssumeRole is a role to take on before any other call.
+type AssumeRole struct {
+	RoleARN           *string           `pulumi:"roleArn,optional"`
+	SessionName       *string           `pulumi:"sessionName,optional"`
+	ExternalID        *string           `pulumi:"externalId,optional"`
+	Duration          *string           `pulumi:"duration,optional"`
+	Policy            *string           `pulumi:"policy,optional"`
+	PolicyARNs        []string          `pulumi:"policyArns,optional"`
+	SourceIdentity    *string           `pulumi:"sourceIdentity,optional"`
+	Tags              map[string]string `pulumi:"tags,optional"`
+	TransitiveTagKeys []string          `pulumi:"transitiveTagKeys,optional"`
 }
 
 // refused lists the settings that decide whose credentials are used, or which way requests go, and that
@@ -42,9 +53,9 @@ var refused = map[string]string{
 	"noProxy":                        "NO_PROXY",
 }
 
-// Read returns the settings that are set, by their names without "aws:". get gives one's stored text, or "".
-// An error never quotes a value, since it may be secret.
-func Read(get func(key string) string) (map[string]any, error) {
+// Fill decodes the shared settings into s, and refuses those that only pulumi-aws would follow.
+// Its result is that of Decode.
+func (s *Settings) Fill(get func(key string) string) (map[string]any, error) {
 	var problems []error
 	for _, key := range slices.Sorted(maps.Keys(refused)) {
 		if get(key) != "" {
@@ -53,61 +64,9 @@ func Read(get func(key string) string) (map[string]any, error) {
 				key, refused[key]))
 		}
 	}
-	values := map[string]any{}
-	for _, key := range slices.Sorted(maps.Keys(honoured)) {
-		if text := get(key); text != "" {
-			var err error
-			if values[key], err = honoured[key](text); err != nil {
-				problems = append(problems, fmt.Errorf("aws:%s %w", key, err))
-			}
-		}
-	}
-	return values, errors.Join(problems...)
+	values, err := Decode(get, s)
+	return values, errors.Join(append(problems, err)...)
 }
 
-func parseText(text string) (any, error) { return text, nil }
-
-func parseBool(text string) (any, error) {
-	value, err := strconv.ParseBool(text)
-	if err != nil {
-		return nil, errors.New("must be true or false")
-	}
-	return value, nil
-}
-
-func parseAs[T any](form string) func(string) (any, error) {
-	return func(text string) (any, error) {
-		var value T
-		if json.Unmarshal([]byte(text), &value) != nil {
-			return nil, errors.New("must be " + form)
-		}
-		return value, nil
-	}
-}
-
-func parseAssumeRole(text string) (any, error) {
-	decoder := json.NewDecoder(strings.NewReader(text))
-	decoder.UseNumber()
-	var role map[string]any
-	if decoder.Decode(&role) != nil {
-		return nil, errors.New("must be an object with a roleArn")
-	}
-	return leavesAsText(role), nil
-}
-
-// leavesAsText undoes the guess of `pulumi config set --path`, which stores an external id of 1234 as a number.
-func leavesAsText(value any) any {
-	switch value := value.(type) {
-	case map[string]any:
-		for key, field := range value {
-			value[key] = leavesAsText(field)
-		}
-	case []any:
-		for i, item := range value {
-			value[i] = leavesAsText(item)
-		}
-	case json.Number, bool:
-		return fmt.Sprint(value)
-	}
-	return value
-}
+// Read is Fill for a caller that needs only the plain values.
+func Read(get func(key string) string) (map[string]any, error) { return new(Settings).Fill(get) }

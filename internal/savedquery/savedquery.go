@@ -18,8 +18,8 @@ type Query struct {
 	Description string
 	// Values that are execution parameters come in the order of the file's question marks.
 	Values []Value
-	// CountsOnly marks a query that reads no table but the word counts.
-	CountsOnly bool
+
+	sql string
 }
 
 // Statement is SQL and its execution parameters, as Athena's API takes them.
@@ -29,7 +29,37 @@ type Statement struct {
 }
 
 // All lists the saved queries.
-var All = []Query{
+var All = withSQL([]Query{
+	{
+		Name:        "gaps",
+		Description: "The topics to fix first: those that go unanswered, get a thumb down or fail more than usual",
+		Values:      []Value{optionalOrg},
+	},
+	{
+		Name:        "topics",
+		Description: "What users ask about, largest topic first",
+		Values:      []Value{optionalOrg},
+	},
+	{
+		Name:        "rising-topics",
+		Description: "Topics that are new or rising in the data's last week",
+		Values:      []Value{optionalOrg},
+	},
+	{
+		Name:        "topic-chats",
+		Description: "The chats behind a topic, with question and reply",
+		Values:      []Value{topic},
+	},
+	{
+		Name:        "topic-models",
+		Description: "How each model fares in each topic",
+		Values:      []Value{optionalOrg},
+	},
+	{
+		Name:        "search",
+		Description: "The messages that contain a text, newest first",
+		Values:      []Value{text},
+	},
 	{
 		Name:        "row-counts",
 		Description: "The number of rows in each table",
@@ -37,29 +67,24 @@ var All = []Query{
 	{
 		Name:        "top-words",
 		Description: "The 50 most frequent words",
-		CountsOnly:  true,
 	},
 	{
 		Name:        "org-words",
 		Description: "One organization's top words, by role",
 		Values:      []Value{org},
-		CountsOnly:  true,
 	},
 	{
 		Name:        "day-words",
 		Description: "The 50 most frequent words of one day",
 		Values:      []Value{day},
-		CountsOnly:  true,
 	},
 	{
 		Name:        "rising-words",
 		Description: "Users' words rising fastest in the data's last week, against the four before",
-		CountsOnly:  true,
 	},
 	{
 		Name:        "coverage-gaps",
 		Description: "Words that users write far more often than the assistant does",
-		CountsOnly:  true,
 	},
 	{
 		Name:        "snapshots",
@@ -76,20 +101,33 @@ var All = []Query{
 		Description: "A table's rows as they were in a snapshot",
 		Values:      []Value{snapshot, table},
 	},
+})
+
+func withSQL(queries []Query) []Query {
+	for i := range queries {
+		sql, err := files.ReadFile("sql/" + queries[i].Name + ".sql")
+		if err != nil {
+			panic(err) // All names a file that is not embedded
+		}
+		queries[i].sql = strings.TrimSpace(string(sql))
+	}
+	return queries
 }
 
 // Find returns the query of that name.
-func Find(name string) (Query, bool) {
-	i := slices.IndexFunc(All, func(q Query) bool { return q.Name == name })
+func Find(name string) (Query, bool) { return find(All, name) }
+
+func find(queries []Query, name string) (Query, bool) {
+	i := slices.IndexFunc(queries, func(q Query) bool { return q.Name == name })
 	if i < 0 {
 		return Query{}, false
 	}
-	return All[i], true
+	return queries[i], true
 }
 
 // ConsoleSQL is the text to save in Athena, whose console asks for the question marks' values.
 func (q Query) ConsoleSQL() string {
-	sql := q.text()
+	sql := q.sql
 	for _, value := range q.Values {
 		sql = strings.ReplaceAll(sql, value.slot(), value.inConsole)
 	}
@@ -103,11 +141,15 @@ func (q Query) Bind(given map[string]string) (Statement, error) {
 			return Statement{}, fmt.Errorf("%s takes no --%s", q.Name, name)
 		}
 	}
-	statement := Statement{SQL: q.text()}
+	statement := Statement{SQL: q.sql}
 	for _, value := range q.Values {
 		typed, ok := given[value.Name]
+		if !ok && value.optional {
+			statement.SQL = strings.ReplaceAll(statement.SQL, value.slot(), value.inConsole)
+			continue
+		}
 		if !ok {
-			if value.Default == "" {
+			if value.Required() {
 				return Statement{}, fmt.Errorf("%s needs --%s: %s", q.Name, value.Name, value.Usage)
 			}
 			typed = value.Default
@@ -116,7 +158,7 @@ func (q Query) Bind(given map[string]string) (Statement, error) {
 		if err != nil {
 			return Statement{}, fmt.Errorf("--%s %q: %w", value.Name, typed, err)
 		}
-		// Athena allows execution parameters in WHERE alone, so the rest have a slot in the text.
+		// Athena allows execution parameters in WHERE alone, and none that is optional, so the rest have a slot.
 		if strings.Contains(statement.SQL, value.slot()) {
 			statement.SQL = strings.ReplaceAll(statement.SQL, value.slot(), literal)
 		} else {
@@ -124,12 +166,4 @@ func (q Query) Bind(given map[string]string) (Statement, error) {
 		}
 	}
 	return statement, nil
-}
-
-func (q Query) text() string {
-	text, err := files.ReadFile("sql/" + q.Name + ".sql")
-	if err != nil {
-		panic(err) // All names a file that is not embedded
-	}
-	return strings.TrimSpace(string(text))
 }

@@ -2,14 +2,18 @@ package savedquery
 
 import (
 	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"chatlake/assets"
 )
 
-var examples = map[string]string{"org": "org_1", "day": "2025-03-04", "time": "2025-03-04 10:00", "snapshot": "4215837902153847710", "table": "users"}
+var examples = map[string]string{"topic": "7", "text": "refund", "org": "org_1", "day": "2025-03-04", "time": "2025-03-04 10:00", "snapshot": "4215837902153847710", "table": "users"}
 
 func bind(t *testing.T, name string, values map[string]string) (Statement, error) {
 	t.Helper()
@@ -35,7 +39,7 @@ func TestEveryFileIsAQueryWhoseValuesFillIt(t *testing.T) {
 		// Trino takes a parameter anywhere, so no test on it would notice.
 		for line := range strings.Lines(statement.SQL) {
 			if strings.Contains(line, "?") {
-				assert.True(t, strings.HasPrefix(line, "WHERE "), "Athena allows a parameter in WHERE alone: %s", line)
+				assert.True(t, strings.HasPrefix(strings.TrimSpace(line), "WHERE "), "Athena allows a parameter in WHERE alone: %s", line)
 			}
 		}
 	}
@@ -74,6 +78,7 @@ func TestBadValuesAreRefusedByName(t *testing.T) {
 	}{
 		{"org-words", nil, "org-words needs --org"},
 		{"org-words", map[string]string{"org": strings.Repeat("'", 512)}, "too long"},
+		{"search", map[string]string{"text": " "}, "it is empty"},
 		{"top-words", map[string]string{"day": "2025-03-04"}, "top-words takes no --day"},
 		{"day-words", map[string]string{"day": "03/04/2025"}, "YYYY-MM-DD"},
 		{"day-words", map[string]string{"day": "2025-02-30"}, "not a day"},
@@ -86,5 +91,77 @@ func TestBadValuesAreRefusedByName(t *testing.T) {
 	} {
 		_, err := bind(t, c.query, c.values)
 		assert.ErrorContains(t, err, c.want)
+	}
+}
+
+func TestTextInASlotStaysText(t *testing.T) {
+	statement, err := bind(t, "gaps", map[string]string{"org": "x' OR '{{org}}"})
+	require.NoError(t, err)
+	assert.Contains(t, statement.SQL, "WHERE organization_id = 'x'' OR ''{{org}}'\n")
+
+	statement, err = bind(t, "gaps", nil)
+	require.NoError(t, err)
+	assert.Contains(t, statement.SQL, "WHERE true\n")
+}
+
+func TestEachGroupGetsTheQueriesWhoseTablesItMayRead(t *testing.T) {
+	names := func(group assets.Readers) (found []string) {
+		for _, query := range For(group) {
+			found = append(found, query.Name)
+		}
+		return found
+	}
+	counts := []string{"gaps", "topics", "rising-topics", "top-words", "org-words", "day-words", "rising-words", "coverage-gaps"}
+	assert.ElementsMatch(t, counts, names(assets.Analysts))
+	assert.ElementsMatch(t, append(counts, "topic-chats", "topic-models", "search"), names(assets.ChatReaders))
+	assert.Len(t, For(assets.Owners), len(All))
+}
+
+func TestANameMustMeanOneID(t *testing.T) {
+	namesakes := []string{"org_1", "org_2", "acme"}
+	id, err := organizationLookup.Choose("acme", namesakes)
+	require.NoError(t, err)
+	assert.Equal(t, "acme", id)
+
+	id, err = organizationLookup.Choose(" acme", namesakes[:1])
+	require.NoError(t, err)
+	assert.Equal(t, "org_1", id)
+
+	_, err = organizationLookup.Choose("Acme", namesakes[:2])
+	require.EqualError(t, err, `2 organizations are named "Acme"; give one of their ids: org_1, org_2`)
+	_, err = organizationLookup.Choose("Acne", nil)
+	assert.ErrorContains(t, err, `no organization has the id or name "Acne"`)
+}
+
+func folderOf(t *testing.T, contents map[string]string) string {
+	t.Helper()
+	dir := t.TempDir()
+	for name, content := range contents {
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600))
+	}
+	return dir
+}
+
+func TestAFolderOfQueriesAsEditorsSaveThem(t *testing.T) {
+	queries, err := FromFolder(folderOf(t, map[string]string{
+		"by-plan.SQL": "\ufeff-- Chats by plan\r\nSELECT 1\r\n", "plain.sql": "SELECT 2", "README.md": "", "._plain.sql": "\x00",
+	}))
+	require.NoError(t, err)
+	assert.Equal(t, []Query{
+		{Name: "by-plan", Description: "Chats by plan", sql: "-- Chats by plan\nSELECT 1"},
+		{Name: "plain", Description: "From plain.sql", sql: "SELECT 2"},
+	}, queries)
+}
+
+func TestEveryBadFileOfAFolderIsNamed(t *testing.T) {
+	_, err := FromFolder(folderOf(t, map[string]string{
+		"gaps.sql": "SELECT 1", "my query.sql": "SELECT 1", "empty.sql": "\n", "wide.sql": "\xff\xfeS\x00",
+		"long.sql": strings.Repeat("x", maxSQLBytes+1),
+	}))
+	for _, want := range []string{
+		"gaps.sql: there is already a saved query named gaps", "my query.sql: a query's name may have only",
+		"empty.sql: the file is empty", "wide.sql: the file is not UTF-8", "long.sql: the file has 262145 bytes",
+	} {
+		assert.ErrorContains(t, err, want)
 	}
 }

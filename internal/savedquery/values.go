@@ -18,21 +18,34 @@ const maxParameterLength = 1024
 type Value struct {
 	Name  string
 	Usage string
-	// Default is empty for a value that must be given.
+	// Default stands in for a value that is not given.
 	Default string
+	// Lookup, if set, turns a name into the id that the query needs.
+	Lookup *Lookup
 
+	// optional marks a value whose slot is filled as in the console when it is not given.
+	optional bool
 	// inConsole fills the value's slot in the text that Athena saves.
 	inConsole string
 	// literal turns what was typed into SQL that can mean nothing but that value.
 	literal func(typed string) (string, error)
 }
 
+// Required tells whether a query cannot run without the value.
+func (v Value) Required() bool { return v.Default == "" && !v.optional }
+
 func (v Value) slot() string { return "{{" + v.Name + "}}" }
 
 var (
-	org = Value{Name: "org", Usage: "an organization's id", literal: textLiteral}
-	day = Value{Name: "day", Usage: "a UTC day, such as 2025-03-04", literal: dayLiteral}
+	org   = Value{Name: "org", Usage: "an organization's name or id", Lookup: organizationLookup, literal: textLiteral}
+	topic = Value{Name: "topic", Usage: "a topic's id or label, from the saved query topics", Lookup: topicLookup, literal: textLiteral}
+	text  = Value{Name: "text", Usage: "the text to find, in any letter case", inConsole: "'invoice'", literal: textLiteral}
+	day   = Value{Name: "day", Usage: "a UTC day, such as 2025-03-04", literal: dayLiteral}
 
+	optionalOrg = Value{
+		Name: org.Name, Usage: org.Usage, Lookup: org.Lookup,
+		optional: true, inConsole: "true", literal: organizationCondition,
+	}
 	moment = Value{
 		Name: "time", Usage: `a time, such as "2025-03-04 10:00"; UTC unless it has an offset`,
 		// The engine refuses a time that is not in the past.
@@ -49,7 +62,7 @@ var (
 )
 
 // Values lists all that any saved query asks for.
-var Values = []Value{org, day, moment, snapshot, table}
+var Values = []Value{org, topic, text, day, moment, snapshot, table}
 
 // Quote makes any text an SQL string. Athena reads an execution parameter as SQL, so those need it too.
 func Quote(text string) string {
@@ -57,11 +70,19 @@ func Quote(text string) string {
 }
 
 func textLiteral(typed string) (string, error) {
+	if strings.TrimSpace(typed) == "" {
+		return "", errors.New("it is empty")
+	}
 	literal := Quote(typed)
 	if utf8.RuneCountInString(literal) > maxParameterLength {
 		return "", fmt.Errorf("too long for Athena, which takes %d characters with the quotes", maxParameterLength)
 	}
 	return literal, nil
+}
+
+func organizationCondition(typed string) (string, error) {
+	literal, err := textLiteral(typed)
+	return "organization_id = " + literal, err
 }
 
 func dayLiteral(typed string) (string, error) {

@@ -8,10 +8,10 @@ import (
 
 // ApplicationCleanupArgs describe the application that is to be cleaned up.
 type ApplicationCleanupArgs struct {
-	Name pulumi.StringInput
+	Name pulumi.StringInput `pulumi:"name"`
 	// SubnetIDs and SecurityGroupID are the application's, if it has any. They outlast the cleanup.
-	SubnetIDs       pulumi.StringArrayInput
-	SecurityGroupID pulumi.StringInput
+	SubnetIDs       pulumi.StringArrayInput `pulumi:"subnetIds"`
+	SecurityGroupID pulumi.StringInput      `pulumi:"securityGroupId"`
 }
 
 // ApplicationCleanup deletes an application when the stack is destroyed, in pulumi-aws's place. That one
@@ -31,13 +31,8 @@ func (c *ApplicationCleanup) Tags() pulumi.StringMap {
 func NewApplicationCleanup(
 	ctx *pulumi.Context, name string, args *ApplicationCleanupArgs, opts ...pulumi.ResourceOption,
 ) (*ApplicationCleanup, error) {
-	inputs := pulumi.Map{}
-	set(inputs, "name", args.Name)
-	set(inputs, "subnetIds", args.SubnetIDs)
-	set(inputs, "securityGroupId", args.SecurityGroupID)
-
 	cleanup := &ApplicationCleanup{}
-	if err := ctx.RegisterResource("chatlake:index:ApplicationCleanup", name, inputs, cleanup, opts...); err != nil {
+	if err := ctx.RegisterResource("chatlake:index:ApplicationCleanup", name, inputsOf(args), cleanup, opts...); err != nil {
 		return nil, fmt.Errorf("registering application cleanup %s: %w", name, err)
 	}
 	return cleanup, nil

@@ -6,29 +6,32 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
+// RunIDPlaceholder in SummaryURI gives each run a summary of its own. The job replaces it by its run's id.
+const RunIDPlaceholder = "{runId}"
+
 // JobRunArgs describe a Spark job, and what should make it run again.
 type JobRunArgs struct {
-	ApplicationID pulumi.StringInput
+	ApplicationID pulumi.StringInput `pulumi:"applicationId"`
 	// SettingsID is the ID of the application's settings. It tells this stack's runs from those of an
 	// earlier one whose destroy left the application behind.
-	SettingsID       pulumi.StringInput
-	ExecutionRoleARN pulumi.StringInput
+	SettingsID       pulumi.StringInput `pulumi:"settingsId"`
+	ExecutionRoleARN pulumi.StringInput `pulumi:"executionRoleArn"`
 	// Name starts the name of each run in AWS.
-	Name                  pulumi.StringInput
-	EntryPoint            pulumi.StringInput
-	Arguments             pulumi.StringArrayInput
-	SparkSubmitParameters pulumi.StringInput
+	Name                  pulumi.StringInput      `pulumi:"name"`
+	EntryPoint            pulumi.StringInput      `pulumi:"entryPoint"`
+	Arguments             pulumi.StringArrayInput `pulumi:"arguments"`
+	SparkSubmitParameters pulumi.StringInput      `pulumi:"sparkSubmitParameters"`
 	// LogURI is the S3 prefix that the application writes logs to. A failure is explained from there.
-	LogURI pulumi.StringInput
-	// SummaryURI is the JSON file that the job writes last.
-	SummaryURI     pulumi.StringInput
-	TimeoutMinutes pulumi.IntInput
-	Tags           pulumi.StringMapInput
+	LogURI pulumi.StringInput `pulumi:"logUri"`
+	// SummaryURI is the JSON file that the job writes last, if it writes one.
+	SummaryURI     pulumi.StringInput    `pulumi:"summaryUri"`
+	TimeoutMinutes pulumi.IntInput       `pulumi:"timeoutMinutes"`
+	Tags           pulumi.StringMapInput `pulumi:"tags"`
 	// Triggers hold hashes under the keys code, settings, data and runId. A change to one runs the job,
 	// and a preview names it.
-	Triggers pulumi.StringMapInput
+	Triggers pulumi.StringMapInput `pulumi:"triggers"`
 	// DataURI is an S3 prefix whose listing stands in for the data trigger. While it is empty, no job runs.
-	DataURI pulumi.StringPtrInput
+	DataURI pulumi.StringPtrInput `pulumi:"dataUri"`
 }
 
 // JobRun runs a job whenever its inputs change, and waits for it.
@@ -36,29 +39,14 @@ type JobRun struct {
 	pulumi.CustomResourceState
 	// JobRunID is empty while there is no data.
 	JobRunID pulumi.StringOutput `pulumi:"jobRunId"`
-	// Summary holds the job's rowCounts and topWords.
+	// Summary holds the job's rowCounts, topWords and first three gaps.
 	Summary pulumi.MapOutput `pulumi:"summary"`
 }
 
 // NewJobRun registers a job.
 func NewJobRun(ctx *pulumi.Context, name string, args *JobRunArgs, opts ...pulumi.ResourceOption) (*JobRun, error) {
-	inputs := pulumi.Map{}
-	set(inputs, "applicationId", args.ApplicationID)
-	set(inputs, "settingsId", args.SettingsID)
-	set(inputs, "executionRoleArn", args.ExecutionRoleARN)
-	set(inputs, "name", args.Name)
-	set(inputs, "entryPoint", args.EntryPoint)
-	set(inputs, "arguments", args.Arguments)
-	set(inputs, "sparkSubmitParameters", args.SparkSubmitParameters)
-	set(inputs, "logUri", args.LogURI)
-	set(inputs, "summaryUri", args.SummaryURI)
-	set(inputs, "timeoutMinutes", args.TimeoutMinutes)
-	set(inputs, "tags", args.Tags)
-	set(inputs, "triggers", args.Triggers)
-	set(inputs, "dataUri", args.DataURI)
-
 	run := &JobRun{}
-	if err := ctx.RegisterResource("chatlake:index:JobRun", name, inputs, run, opts...); err != nil {
+	if err := ctx.RegisterResource("chatlake:index:JobRun", name, inputsOf(args), run, opts...); err != nil {
 		return nil, fmt.Errorf("registering job run %s: %w", name, err)
 	}
 	return run, nil

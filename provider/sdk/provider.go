@@ -29,7 +29,9 @@ func NewProvider(ctx *pulumi.Context, name string, args *ProviderArgs, opts ...p
 	inputs := pulumi.Map{}
 	if args != nil {
 		maps.Copy(inputs, args.AWS)
-		set(inputs, "region", args.Region)
+		if args.Region != nil {
+			inputs["region"] = args.Region
+		}
 	}
 	for _, key := range secretSettings {
 		if value := inputs[key]; value != nil {
@@ -42,10 +44,4 @@ func NewProvider(ctx *pulumi.Context, name string, args *ProviderArgs, opts ...p
 		return nil, fmt.Errorf("registering provider %s: %w", name, err)
 	}
 	return provider, nil
-}
-
-func set(inputs pulumi.Map, key string, value pulumi.Input) {
-	if value != nil {
-		inputs[key] = value
-	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"github.com/stretchr/testify/require"
 
+	"chatlake/provider/internal/bedrocklogs"
 	"chatlake/provider/internal/jobrun"
 	"chatlake/provider/internal/settings"
 	"chatlake/provider/sdk"
@@ -100,6 +101,9 @@ func TestEveryInputOfTheProviderIsSent(t *testing.T) {
 		if _, err := sdk.NewApplicationCleanup(ctx, "cleanup", filled[sdk.ApplicationCleanupArgs]()); err != nil {
 			return err
 		}
+		if _, err := sdk.NewBedrockLogging(ctx, "logging", filled[sdk.BedrockLoggingArgs]()); err != nil {
+			return err
+		}
 		_, err := sdk.NewJobRun(ctx, "job", filled[sdk.JobRunArgs]())
 		return err
 	}, pulumi.WithMocks("chatlake", "dev", mocks)))
@@ -107,6 +111,7 @@ func TestEveryInputOfTheProviderIsSent(t *testing.T) {
 	for token, args := range map[string]reflect.Type{
 		"chatlake:index:ApplicationSettings": reflect.TypeFor[settings.Args](),
 		"chatlake:index:ApplicationCleanup":  reflect.TypeFor[settings.CleanupArgs](),
+		"chatlake:index:BedrockLogging":      reflect.TypeFor[bedrocklogs.Args](),
 		"chatlake:index:JobRun":              reflect.TypeFor[jobrun.Args](),
 	} {
 		sent := mocks.of(token).Mappable()

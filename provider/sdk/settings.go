@@ -8,18 +8,18 @@ import (
 
 // ApplicationSettingsArgs hold all that can change on an EMR Serverless application.
 type ApplicationSettingsArgs struct {
-	ApplicationID pulumi.StringInput
-	ReleaseLabel  pulumi.StringInput
+	ApplicationID pulumi.StringInput `pulumi:"applicationId"`
+	ReleaseLabel  pulumi.StringInput `pulumi:"releaseLabel"`
 	// Architecture is X86_64 or ARM64.
-	Architecture pulumi.StringInput
+	Architecture pulumi.StringInput `pulumi:"architecture"`
 	// LogURI is the S3 prefix for the logs of every run, whoever starts it.
-	LogURI pulumi.StringInput
+	LogURI pulumi.StringInput `pulumi:"logUri"`
 	// SparkDefaults become the application's spark-defaults.
-	SparkDefaults      pulumi.StringMapInput
-	MaxCPU             pulumi.IntInput
-	MaxMemoryGB        pulumi.IntInput
-	MaxDiskGB          pulumi.IntInput
-	IdleTimeoutMinutes pulumi.IntInput
+	SparkDefaults      pulumi.StringMapInput `pulumi:"sparkDefaults"`
+	MaxCPU             pulumi.IntInput       `pulumi:"maxCpu"`
+	MaxMemoryGB        pulumi.IntInput       `pulumi:"maxMemoryGb"`
+	MaxDiskGB          pulumi.IntInput       `pulumi:"maxDiskGb"`
+	IdleTimeoutMinutes pulumi.IntInput       `pulumi:"idleTimeoutMinutes"`
 }
 
 // ApplicationSettings configures an existing application and lets it run one job at a time.
@@ -34,19 +34,8 @@ type ApplicationSettings struct {
 func NewApplicationSettings(
 	ctx *pulumi.Context, name string, args *ApplicationSettingsArgs, opts ...pulumi.ResourceOption,
 ) (*ApplicationSettings, error) {
-	inputs := pulumi.Map{}
-	set(inputs, "applicationId", args.ApplicationID)
-	set(inputs, "releaseLabel", args.ReleaseLabel)
-	set(inputs, "architecture", args.Architecture)
-	set(inputs, "logUri", args.LogURI)
-	set(inputs, "sparkDefaults", args.SparkDefaults)
-	set(inputs, "maxCpu", args.MaxCPU)
-	set(inputs, "maxMemoryGb", args.MaxMemoryGB)
-	set(inputs, "maxDiskGb", args.MaxDiskGB)
-	set(inputs, "idleTimeoutMinutes", args.IdleTimeoutMinutes)
-
 	settings := &ApplicationSettings{}
-	if err := ctx.RegisterResource("chatlake:index:ApplicationSettings", name, inputs, settings, opts...); err != nil {
+	if err := ctx.RegisterResource("chatlake:index:ApplicationSettings", name, inputsOf(args), settings, opts...); err != nil {
 		return nil, fmt.Errorf("registering application settings %s: %w", name, err)
 	}
 	return settings, nil

@@ -104,10 +104,18 @@ func (s *Sandbox) AssumeRole(roleARN string) aws.Credentials {
 	return s.box.Gateway.Access.Issue(roleARN)
 }
 
+// DeliverBedrockLog writes records, each a line of JSON, as Bedrock would: in one gzipped file, to the
+// destination of the account's invocation logging, and only if the bucket and its key let Bedrock in.
+func (s *Sandbox) DeliverBedrockLog(t testing.TB, records ...string) {
+	t.Helper()
+	require.NoError(t, s.box.Gateway.DeliverBedrockLog(t.Context(), box.Home, records...))
+}
+
 // Leftovers lists all that exists, in every account and region that was called, as sorted lines
 // such as "bucket chatlake-dev-lake-1a2b3c4". It covers buckets, VPCs and their parts, roles,
 // policies, OIDC providers, databases, tables, applications, workgroups, secrets, keys, topics,
-// schedules and rules. It omits what a new account has, and KMS keys that are pending deletion.
+// queues, alarms, schedules, rules and Bedrock's logging.
+// It omits what a new account has, and KMS keys that are pending deletion.
 func (s *Sandbox) Leftovers(t testing.TB) []string {
 	t.Helper()
 	found, err := s.box.Gateway.Inventory(context.Background())

@@ -36,4 +36,5 @@ summary = {
 
 for argument in sys.argv:
     if argument.startswith("--summary="):
-        s3("PUT", argument.partition("=")[2], json.dumps(summary).encode())
+        uri = argument.partition("=")[2].replace("{runId}", os.environ["SERVERLESS_EMR_JOB_ID"])
+        s3("PUT", uri, json.dumps(summary).encode())

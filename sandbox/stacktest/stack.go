@@ -25,9 +25,10 @@ type Stack struct {
 	// Dir holds the stack's Pulumi.yaml. Commands run there, and a test may change any file in it.
 	Dir string
 
-	sandbox *Sandbox
-	root    string
-	env     []string
+	sandbox     *Sandbox
+	root        string
+	env         []string
+	hasShortJob bool
 }
 
 // NewStack copies the project and creates an empty stack in the copy. Its settings are the plain
@@ -40,7 +41,11 @@ func (s *Sandbox) NewStack(t testing.TB, name string) *Stack {
 // NewStackIn is NewStack for the Pulumi program in a folder of the project, such as "bootstrap".
 func (s *Sandbox) NewStackIn(t testing.TB, folder, name string) *Stack {
 	t.Helper()
-	root := s.copyProject(t, s.box.Tools.Project)
+	return s.newStack(t, s.copyProject(t, s.box.Tools.Project), folder, name)
+}
+
+func (s *Sandbox) newStack(t testing.TB, root, folder, name string) *Stack {
+	t.Helper()
 	stack := &Stack{Name: name, Dir: filepath.Join(root, folder), sandbox: s, root: root}
 	require.NoError(t, box.CopySettings(stack.Dir, name, name))
 	if _, err := os.Stat(box.SettingsFile(stack.Dir, name)); err != nil {
@@ -81,9 +86,14 @@ func (s *Stack) WriteFile(t testing.TB, path, content string) {
 	require.NoError(t, os.WriteFile(path, []byte(content), 0o644))
 }
 
-// SetJob replaces the job's entry point by ShortJob(python).
+// SetJob replaces the job's entry point by ShortJob(python). The first call also turns topics off,
+// so that the stack builds no runtime.
 func (s *Stack) SetJob(t testing.TB, python string) {
 	t.Helper()
+	if !s.hasShortJob {
+		s.hasShortJob = true
+		s.Set(t, "topics", "false")
+	}
 	s.WriteFile(t, "assets/spark-with-iceberg.py", ShortJob(python))
 }
 

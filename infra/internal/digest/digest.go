@@ -10,14 +10,21 @@ import (
 	"os"
 )
 
+const length = 8
+
 // Of hashes a value by its JSON form, in which maps are sorted.
 func Of(value any) (string, error) {
 	text, err := json.Marshal(value)
 	if err != nil {
 		return "", fmt.Errorf("hashing: %w", err)
 	}
-	sum := sha256.Sum256(text)
-	return hex.EncodeToString(sum[:8]), nil
+	return Bytes(text), nil
+}
+
+// Bytes hashes a content.
+func Bytes(content []byte) string {
+	sum := sha256.Sum256(content)
+	return hex.EncodeToString(sum[:length])
 }
 
 // File hashes a file's content.
@@ -31,5 +38,5 @@ func File(path string) (string, error) {
 	if _, err := io.Copy(hash, file); err != nil {
 		return "", err
 	}
-	return hex.EncodeToString(hash.Sum(nil)), nil
+	return hex.EncodeToString(hash.Sum(nil)[:length]), nil
 }

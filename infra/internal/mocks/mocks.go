@@ -101,6 +101,14 @@ func (s *Stack) Named(t *testing.T, typeSuffix, name string) Resource {
 	return found[index]
 }
 
+// Object returns the only S3 object with this file name, in whatever folder.
+func (s *Stack) Object(t *testing.T, name string) Resource {
+	t.Helper()
+	found := slices.DeleteFunc(s.All(":BucketObjectv2"), func(r Resource) bool { return !strings.HasSuffix(r.Name, "/"+name) })
+	require.Len(t, found, 1, "objects named %s", name)
+	return found[0]
+}
+
 // RequireAllUnder checks that every resource descends from a component: one that does not would
 // miss the component's providers and protection.
 func (s *Stack) RequireAllUnder(t *testing.T, componentType string) {

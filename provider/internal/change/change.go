@@ -2,8 +2,6 @@
 package change
 
 import (
-	"slices"
-
 	p "github.com/pulumi/pulumi-go-provider"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 )
@@ -15,13 +13,6 @@ type Set map[string]p.PropertyDiff
 // Value records a change to a plain property.
 func Value[T comparable](s Set, name string, before, after T) {
 	if before != after {
-		s[name] = p.PropertyDiff{Kind: p.Update}
-	}
-}
-
-// List records a change to a list as a whole.
-func List(s Set, name string, before, after []string) {
-	if !slices.Equal(before, after) {
 		s[name] = p.PropertyDiff{Kind: p.Update}
 	}
 }

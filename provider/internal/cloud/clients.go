@@ -7,6 +7,7 @@ import (
 
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/config"
+	"github.com/aws/aws-sdk-go-v2/service/bedrock"
 	"github.com/aws/aws-sdk-go-v2/service/emrserverless"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
@@ -18,8 +19,9 @@ const requestTimeout = time.Minute
 
 // Clients are all that the provider asks of AWS.
 type Clients struct {
-	EMR EMR
-	S3  S3
+	EMR     EMR
+	S3      S3
+	Bedrock Bedrock
 }
 
 // Connect makes the clients. It sends no request.
@@ -35,6 +37,11 @@ func Connect(ctx context.Context, settings awsconfig.Settings) (Clients, error) 
 			o.BaseEndpoint = settings.Endpoint("emrserverless", o.BaseEndpoint)
 		}),
 		S3: s3.NewFromConfig(base, settings.S3Options),
+		Bedrock: bedrock.NewFromConfig(base, func(o *bedrock.Options) {
+			o.BaseEndpoint = settings.Endpoint("bedrock", o.BaseEndpoint)
+			// The SDK would otherwise prefer an API key in AWS_BEARER_TOKEN_BEDROCK, which may be another account's.
+			o.AuthSchemePreference = []string{"sigv4"}
+		}),
 	}, nil
 }
 
@@ -57,4 +64,14 @@ type EMR interface {
 type S3 interface {
 	GetObject(context.Context, *s3.GetObjectInput, ...func(*s3.Options)) (*s3.GetObjectOutput, error)
 	s3.ListObjectsV2APIClient
+}
+
+// Bedrock is the part of Amazon Bedrock that the provider uses.
+type Bedrock interface {
+	GetModelInvocationLoggingConfiguration(context.Context, *bedrock.GetModelInvocationLoggingConfigurationInput,
+		...func(*bedrock.Options)) (*bedrock.GetModelInvocationLoggingConfigurationOutput, error)
+	PutModelInvocationLoggingConfiguration(context.Context, *bedrock.PutModelInvocationLoggingConfigurationInput,
+		...func(*bedrock.Options)) (*bedrock.PutModelInvocationLoggingConfigurationOutput, error)
+	DeleteModelInvocationLoggingConfiguration(context.Context, *bedrock.DeleteModelInvocationLoggingConfigurationInput,
+		...func(*bedrock.Options)) (*bedrock.DeleteModelInvocationLoggingConfigurationOutput, error)
 }

@@ -10,19 +10,13 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/emrserverless"
 	"github.com/aws/aws-sdk-go-v2/service/emrserverless/types"
 
+	"chatlake/internal/emrruns"
 	"chatlake/provider/internal/display"
 )
-
-const runsPerPage = 50
 
 var activeStates = []types.JobRunState{
 	types.JobRunStateSubmitted, types.JobRunStateQueued, types.JobRunStatePending,
 	types.JobRunStateScheduled, types.JobRunStateRunning, types.JobRunStateCancelling,
-}
-
-// Ended reports whether a run in this state will never change again.
-func Ended(state types.JobRunState) bool {
-	return state == types.JobRunStateSuccess || state == types.JobRunStateFailed || state == types.JobRunStateCancelled
 }
 
 // Run is a job run as AWS lists it.
@@ -58,22 +52,15 @@ func (c *Clients) RunsSince(ctx context.Context, application string, since time.
 
 // listRuns finds no runs in an application that is gone.
 func (c *Clients) listRuns(ctx context.Context, query *emrserverless.ListJobRunsInput) ([]Run, error) {
-	query.MaxResults = aws.Int32(runsPerPage)
-	var runs []Run
-	for pages := emrserverless.NewListJobRunsPaginator(c.EMR, query); pages.HasMorePages(); {
-		page, err := pages.NextPage(ctx)
-		if c.isGone(ctx, *query.ApplicationId, err) {
-			return nil, nil
-		}
-		if err != nil {
-			return nil, fmt.Errorf("listing the runs of application %s: %w", *query.ApplicationId, err)
-		}
-		for _, run := range page.JobRuns {
-			runs = append(runs, Run{aws.ToString(run.Id), aws.ToString(run.Name), run.State, aws.ToTime(run.CreatedAt)})
-		}
+	listed, err := emrruns.List(ctx, c.EMR, *query)
+	if c.isGone(ctx, *query.ApplicationId, err) {
+		return nil, nil
 	}
-	slices.SortStableFunc(runs, func(a, b Run) int { return a.Created.Compare(b.Created) })
-	return runs, nil
+	var runs []Run
+	for _, run := range listed {
+		runs = append(runs, Run{aws.ToString(run.Id), aws.ToString(run.Name), run.State, aws.ToTime(run.CreatedAt)})
+	}
+	return runs, err
 }
 
 // GetRun reads one run.

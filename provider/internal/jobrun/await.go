@@ -11,6 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/emrserverless/types"
 	p "github.com/pulumi/pulumi-go-provider"
 
+	"chatlake/internal/emrruns"
 	"chatlake/provider/internal/cloud"
 	"chatlake/provider/internal/display"
 )
@@ -74,7 +75,7 @@ func (r *Resource) watch(ctx context.Context, args Args, id string) (*types.JobR
 			told = r.tellWhoIsAhead(ctx, args, id)
 		}
 		status.Show(ctx, fmt.Sprintf("job run %s: %s", id, run.State), aws.ToTime(run.CreatedAt))
-		return cloud.Ended(run.State), nil
+		return emrruns.Ended(run.State), nil
 	})
 	return run, err
 }

@@ -14,6 +14,7 @@ import (
 	p "github.com/pulumi/pulumi-go-provider"
 	"github.com/pulumi/pulumi-go-provider/infer"
 
+	"chatlake/internal/emrruns"
 	"chatlake/provider/internal/cloud"
 )
 
@@ -23,7 +24,10 @@ const (
 	firstRoleWait = 2 * time.Second
 )
 
-const maxStartWait = 2 * time.Minute
+const (
+	maxStartWait = 2 * time.Minute
+	maxStopWait  = 10 * time.Minute
+)
 
 // converge leaves a successful run for args as the resource's last: by adopting one that a killed update
 // left, by attaching to one, or by starting one.
@@ -68,7 +72,7 @@ func reuse(ctx context.Context, args Args, latest cloud.Run) string {
 	case latest.State == types.JobRunStateSuccess:
 		p.GetLogger(ctx).Infof("Adopting job run %s, which has already succeeded with these inputs.", latest.ID)
 		return latest.ID
-	case !cloud.Ended(latest.State) && latest.State != types.JobRunStateCancelling:
+	case !emrruns.Ended(latest.State) && latest.State != types.JobRunStateCancelling:
 		p.GetLogger(ctx).Infof("Attaching to job run %s, which an earlier update started with these inputs.", latest.ID)
 		return latest.ID
 	}
@@ -97,10 +101,7 @@ func (r *Resource) start(ctx context.Context, args Args, previous string, attemp
 	}
 	token := digest(args.runName(), previous, strconv.Itoa(attempt), strconv.Itoa(args.TimeoutMinutes), digestMap(args.Tags))
 
-	// Ctrl-C must not cut off the reply: without the run's id, it could not be cancelled.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), maxStartWait)
-	defer cancel()
-	reply, err := r.AWS.EMR.StartJobRun(ctx, &emrserverless.StartJobRunInput{
+	request := &emrserverless.StartJobRunInput{
 		ApplicationId:           &args.ApplicationID,
 		ClientToken:             &token,
 		Name:                    aws.String(args.runName()),
@@ -108,9 +109,41 @@ func (r *Resource) start(ctx context.Context, args Args, previous string, attemp
 		JobDriver:               &types.JobDriverMemberSparkSubmit{Value: driver},
 		ExecutionTimeoutMinutes: aws.Int64(int64(args.TimeoutMinutes)),
 		Tags:                    args.Tags,
-	})
+	}
+	id, err := r.submit(ctx, request)
+	if cloud.WrongState(err) && r.awaitStop(ctx, args.ApplicationID) {
+		id, err = r.submit(ctx, request)
+	}
 	if err != nil {
 		return "", fmt.Errorf("starting the job: %w", explainRefusal(err))
 	}
+	return id, nil
+}
+
+func (r *Resource) submit(ctx context.Context, request *emrserverless.StartJobRunInput) (string, error) {
+	// Ctrl-C must not cut off the reply: without the run's id, it could not be cancelled.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), maxStartWait)
+	defer cancel()
+	reply, err := r.AWS.EMR.StartJobRun(ctx, request)
+	if err != nil {
+		return "", err
+	}
 	return aws.ToString(reply.JobRunId), nil
+}
+
+// awaitStop waits while an application stops, as an idle one does by itself, since it takes no run
+// meanwhile. It reports whether that can have been why a start was refused.
+func (r *Resource) awaitStop(ctx context.Context, id string) (explains bool) {
+	ctx, cancel := context.WithTimeout(ctx, maxStopWait)
+	defer cancel()
+	err := cloud.Poll(ctx, func() (bool, error) {
+		application, err := r.AWS.GetApplication(ctx, id)
+		if err != nil {
+			return false, err
+		}
+		stopping := application.State == types.ApplicationStateStopping
+		explains = explains || stopping || application.State == types.ApplicationStateStopped
+		return !stopping, nil
+	})
+	return explains && err == nil
 }

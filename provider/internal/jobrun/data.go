@@ -11,63 +11,76 @@ import (
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/s3/types"
+
+	"chatlake/internal/s3uri"
 )
 
 const (
 	dataTrigger = "data"
 	// noData is the data trigger of a prefix with nothing to read.
 	noData = "none"
+	// bedrockMarker is an empty file that Bedrock writes to see that it may. The job skips it too.
+	bedrockMarker = "amazon-bedrock-logs-permission-check"
 )
 
 func (a Args) hasData() bool { return a.DataURI == nil || a.Triggers[dataTrigger] != noData }
 
-// hashData hashes the listing of dataUri. It is empty while a preview cannot know the URI.
-func (r *Resource) hashData(ctx context.Context, args Args) (string, error) {
-	uri := aws.ToString(args.DataURI)
-	if uri == "" {
-		return "", nil
-	}
+// A listing is the files under dataUri that the job reads, in order.
+type listing struct {
+	paths []string
+	// hash leaves out times, so uploading the same files again is no change.
+	hash []byte
+	// awaitsBedrock says that Bedrock has been set to deliver its logs here.
+	awaitsBedrock bool
+}
+
+func (r *Resource) listData(ctx context.Context, args Args) (listing, error) {
+	uri := *args.DataURI
 	if !strings.HasPrefix(uri, "s3://") {
-		return "", fmt.Errorf("dataUri must start with s3://, and is %q", uri)
+		return listing{}, fmt.Errorf("dataUri must start with s3://, and is %q", uri)
 	}
-	bucket, prefix := splitURI(asFolder(uri))
-	hash, err := r.hashListing(ctx, bucket, prefix)
+	bucket, prefix := s3uri.Split(asFolder(uri))
+	found, err := r.list(ctx, bucket, prefix)
 	if region := bucketRegion(err); region != "" {
-		hash, err = r.hashListing(ctx, bucket, prefix, func(o *s3.Options) { o.Region = region })
+		found, err = r.list(ctx, bucket, prefix, func(o *s3.Options) { o.Region = region })
 	}
 
 	// In a first preview the stack's own bucket has a name, but does not exist yet.
-	ownBucket, _ := splitURI(args.SummaryURI)
+	ownBucket, _ := s3uri.Split(args.SummaryURI)
 	if _, missing := errors.AsType[*types.NoSuchBucket](err); missing && bucket == ownBucket {
-		return noData, nil
+		return listing{}, nil
 	}
 	if err != nil {
-		return "", fmt.Errorf("listing the data in %s: %w", uri, err)
+		return listing{}, fmt.Errorf("listing the data in %s: %w", uri, err)
 	}
-	return hash, nil
+	return found, nil
 }
 
-// hashListing needs s3:ListBucket alone. It leaves out times, so uploading the same files again is no change.
-func (r *Resource) hashListing(ctx context.Context, bucket, prefix string, options ...func(*s3.Options)) (string, error) {
-	hash, empty := sha256.New(), true
+// list needs s3:ListBucket alone, and one call for each 1,000 files.
+func (r *Resource) list(ctx context.Context, bucket, prefix string, options ...func(*s3.Options)) (listing, error) {
+	var found listing
+	hash := sha256.New()
 	pages := s3.NewListObjectsV2Paginator(r.AWS.S3, &s3.ListObjectsV2Input{Bucket: &bucket, Prefix: &prefix})
 	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx, options...)
 		if err != nil {
-			return "", err
+			return listing{}, err
 		}
 		for _, object := range page.Contents {
-			if path := strings.TrimPrefix(aws.ToString(object.Key), prefix); !skipped(path) {
+			switch path := strings.TrimPrefix(aws.ToString(object.Key), prefix); {
+			case strings.Contains(path, bedrockMarker):
+				found.awaitsBedrock = true
+			case !skipped(path):
 				fmt.Fprintf(hash, "%d:%s %d %s\n", len(path), path, aws.ToInt64(object.Size), aws.ToString(object.ETag))
-				empty = false
+				found.paths = append(found.paths, path)
 			}
 		}
 	}
-	if empty {
-		return noData, nil
-	}
-	return fmt.Sprintf("%x", hash.Sum(nil)), nil
+	found.hash = hash.Sum(nil)
+	return found, nil
 }
+
+func asFolder(uri string) string { return strings.TrimSuffix(uri, "/") + "/" }
 
 // skipped matches what the job does not read: folder markers, and names that start with _ or a dot.
 func skipped(path string) bool {

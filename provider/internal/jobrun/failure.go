@@ -9,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/emrserverless/types"
 
+	"chatlake/internal/emrruns"
 	"chatlake/provider/internal/cloud"
 	"chatlake/provider/internal/display"
 )
@@ -58,6 +59,6 @@ func (r *Resource) explainFailure(ctx context.Context, args Args, run *types.Job
 	case quotaReason.MatchString(details):
 		headline += "\n" + quotaAdvice
 	}
-	folder := fmt.Sprintf("%sapplications/%s/jobs/%s/SPARK_DRIVER/", asFolder(args.LogURI), args.ApplicationID, id)
+	folder := emrruns.DriverFolder(args.LogURI, args.ApplicationID, run)
 	return fmt.Errorf("%s\n%s\nLogs: %s", headline, r.driverOutput(ctx, folder), folder)
 }

@@ -9,8 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
-
+	"chatlake/internal/runcause"
 	"chatlake/provider/internal/cloud"
 )
 
@@ -38,10 +37,13 @@ func (a Args) runNamePrefix() string { return a.Name + "-up-" }
 // runName is the name of every run for these inputs. A name, unlike a tag, comes with AWS's list of runs
 // and can never be edited.
 func (a Args) runName() string {
-	return a.runNamePrefix() + digest(
-		a.ApplicationID, a.SettingsID, a.ExecutionRoleARN, a.EntryPoint, digest(a.Arguments...),
-		a.SparkSubmitParameters, digestMap(a.Triggers), aws.ToString(a.DataURI),
-	)[:fingerprintLength]
+	var parts []string
+	for _, input := range a.inputs() {
+		if runcause.IsCause(input.name) && input.name != "name" {
+			parts = append(parts, input.text())
+		}
+	}
+	return a.runNamePrefix() + digest(parts...)[:fingerprintLength]
 }
 
 // own keeps the runs that this resource started, for whatever inputs.

@@ -2,7 +2,6 @@ package jobrun
 
 import (
 	"bufio"
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"chatlake/internal/emrruns"
 	"chatlake/provider/internal/cloud"
 	"chatlake/provider/internal/display"
 )
@@ -39,32 +39,31 @@ func (r *Resource) driverOutput(ctx context.Context, folder string) string {
 }
 
 func (r *Resource) quoteLog(ctx context.Context, folder, name string, count, retries int, skip *regexp.Regexp) string {
-	body, err := r.open(ctx, folder+name+".gz")
-	for ; errors.Is(err, errNoObject) && retries > 0 && cloud.Sleep(ctx, logWait) == nil; retries-- {
-		body, err = r.open(ctx, folder+name+".gz")
-	}
 	var lines []string
-	if err == nil {
-		defer body.Close()
-		lines, err = lastLines(body, count, skip)
+	read := func() error {
+		return emrruns.ReadLog(ctx, r.AWS.S3, folder+name+".gz", func(text io.Reader) (err error) {
+			lines, err = lastLines(text, count, skip)
+			return err
+		})
+	}
+	err := read()
+	for ; errors.Is(err, emrruns.ErrNoLog) && retries > 0 && cloud.Sleep(ctx, logWait) == nil; retries-- {
+		err = read()
 	}
 
 	var quote string
 	if len(lines) > 0 {
 		quote = fmt.Sprintf("\nThe driver's %s ends:\n  %s\n", name, strings.Join(lines, "\n  "))
 	}
-	if err != nil && !errors.Is(err, errNoObject) {
+	if err != nil && !errors.Is(err, emrruns.ErrNoLog) {
 		quote += fmt.Sprintf("\nThe driver's %s could not be read: %s\n", name, display.Line(err.Error()))
 	}
 	return quote
 }
 
-// lastLines returns the end of a gzipped log, fit to print. A log that breaks off still gives what it had.
-func lastLines(compressed io.Reader, count int, skip *regexp.Regexp) ([]string, error) {
-	text, err := gzip.NewReader(compressed)
-	if err != nil {
-		return nil, err
-	}
+// lastLines returns the end of a log, fit to print. A log that breaks off still gives what it had.
+func lastLines(text io.Reader, count int, skip *regexp.Regexp) ([]string, error) {
+	var err error
 	reader := bufio.NewReaderSize(text, maxLineBytes)
 	var lines []string
 	for continued := false; err == nil; {

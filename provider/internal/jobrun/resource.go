@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
 	"strings"
 
 	p "github.com/pulumi/pulumi-go-provider"
 	"github.com/pulumi/pulumi-go-provider/infer"
+	"github.com/pulumi/pulumi/sdk/v3/go/property"
 
+	"chatlake/internal/runcause"
 	"chatlake/provider/internal/cloud"
 )
 
@@ -38,11 +41,10 @@ func (r *Resource) Annotate(a infer.Annotator) {
 // WireDependencies makes a preview show the run's results as unknown only if there will be a run.
 func (*Resource) WireDependencies(f infer.FieldSelector, args *Args, state *State) {
 	for _, result := range []any{&state.JobRunID, &state.CreatedAt, &state.Summary} {
-		for _, cause := range []any{
-			&args.ApplicationID, &args.SettingsID, &args.ExecutionRoleARN, &args.Name, &args.EntryPoint,
-			&args.Arguments, &args.SparkSubmitParameters, &args.Triggers, &args.DataURI,
-		} {
-			f.OutputField(result).DependsOn(f.InputField(cause).Computed())
+		for _, input := range args.inputs() {
+			if runcause.IsCause(input.name) {
+				f.OutputField(result).DependsOn(f.InputField(input.field).Computed())
+			}
 		}
 	}
 }
@@ -53,16 +55,41 @@ func (r *Resource) Check(ctx context.Context, req infer.CheckRequest) (infer.Che
 	if err != nil || len(failures) > 0 || args.DataURI == nil {
 		return infer.CheckResponse[Args]{Inputs: args, Failures: failures}, err
 	}
-	hash, err := r.hashData(ctx, args)
+	trigger, err := r.checkData(ctx, args, req.OldInputs)
 	triggers := map[string]string{}
 	maps.Copy(triggers, args.Triggers)
-	triggers[dataTrigger] = hash
+	triggers[dataTrigger] = trigger
 	args.Triggers = triggers
-	if !args.hasData() {
-		p.GetLogger(ctx).Warningf(
-			"No job runs until there is data. Upload the exports to %s and run `pulumi up` again.", asFolder(*args.DataURI))
-	}
 	return infer.CheckResponse[Args]{Inputs: args}, err
+}
+
+// checkData gives the data trigger, which is empty while a preview cannot know the URI. It warns of missing files.
+func (r *Resource) checkData(ctx context.Context, args Args, oldInputs property.Map) (string, error) {
+	if *args.DataURI == "" {
+		return "", nil
+	}
+	found, err := r.listData(ctx, args)
+	if err != nil {
+		return "", err
+	}
+	log, folder := p.GetLogger(ctx), asFolder(*args.DataURI)
+	switch loss := found.loss(lastTrigger(oldInputs)); {
+	case loss != "":
+		log.Warningf("Raw files have gone: %s. Unless keepHistory is on, the job removes their rows.", loss)
+	case len(found.paths) > 0:
+	case found.awaitsBedrock:
+		log.Warningf("No job runs until there is data. Call a model, and run `pulumi up` again once Bedrock has delivered a log to %s.", folder)
+	default:
+		log.Warningf("No job runs until there is data. Upload the exports to %s and run `pulumi up` again.", folder)
+	}
+	return found.trigger(), nil
+}
+
+func lastTrigger(oldInputs property.Map) string {
+	if triggers := oldInputs.Get("triggers"); triggers.IsMap() && triggers.AsMap().Get(dataTrigger).IsString() {
+		return triggers.AsMap().Get(dataTrigger).AsString()
+	}
+	return ""
 }
 
 // Diff names each changed input. It names jobRunId when the inputs are the same but the tables may not
@@ -131,22 +158,9 @@ func (r *Resource) Delete(ctx context.Context, req infer.DeleteRequest[State]) (
 
 // reason says in words why an update runs the job.
 func reason(before State, after Args) string {
-	set := causes(before.Args, after)
-	var changed []string
-	for _, trigger := range []string{"code", "settings", dataTrigger, "runId"} {
-		if _, found := set["triggers."+trigger]; found {
-			changed = append(changed, trigger)
-		}
+	paths := slices.Collect(maps.Keys(causes(before.Args, after)))
+	if len(paths) == 0 {
+		paths = []string{"jobRunId"}
 	}
-	switch {
-	case len(changed) > 0:
-		return "its " + strings.Join(changed, " and ") + " changed"
-	case before.ApplicationID != after.ApplicationID || before.SettingsID != after.SettingsID:
-		return "its application is new"
-	case len(set) > 0:
-		return "its settings changed"
-	case before.Failure != "":
-		return "its last run was not seen to succeed"
-	}
-	return "an update that did not finish left a later run"
+	return strings.Join(runcause.Explain(paths), " and ")
 }

@@ -3,33 +3,45 @@ package jobrun
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/emrserverless/types"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+	s3types "github.com/aws/aws-sdk-go-v2/service/s3/types"
 	p "github.com/pulumi/pulumi-go-provider"
 
+	"chatlake/internal/emrruns"
+	"chatlake/internal/s3uri"
 	"chatlake/provider/internal/cloud"
 	"chatlake/provider/internal/display"
 )
 
-// maxSummaryBytes keeps a stray file out of the stack's state.
-const maxSummaryBytes = 1 << 20
+const (
+	// maxSummaryBytes keeps a stray file out of the stack's state.
+	maxSummaryBytes = 1 << 20
+	gapsKept        = 3
+)
 
-// summaryFile is what the job writes last. Every run overwrites it.
+// summaryFile is what the job writes last.
 type summaryFile struct {
-	RunID     string         `json:"runId"`
-	RowCounts map[string]any `json:"rowCounts"`
-	TopWords  []any          `json:"topWords"`
-	Warnings  []string       `json:"warnings"`
+	RunID     string           `json:"runId"`
+	RowCounts map[string]any   `json:"rowCounts"`
+	TopWords  []any            `json:"topWords"`
+	Gaps      []map[string]any `json:"gaps"`
+	Warnings  []string         `json:"warnings"`
 }
 
 // readSummary returns a successful run's results, and shows its warnings. The tables are there even if the
 // summary is not, so only an error that another update could get past is returned.
 func (r *Resource) readSummary(ctx context.Context, args Args, run *types.JobRun) (map[string]any, error) {
+	if args.SummaryURI == "" {
+		return map[string]any{}, nil
+	}
 	id := aws.ToString(run.JobRunId)
-	file, err := r.fetchSummary(ctx, args.SummaryURI)
+	file, err := r.fetchSummary(ctx, emrruns.SummaryURI(args.SummaryURI, id))
 	if err == nil && file.RunID != id {
 		err = r.checkIsLater(ctx, run, file.RunID)
 	}
@@ -43,17 +55,37 @@ func (r *Resource) readSummary(ctx context.Context, args Args, run *types.JobRun
 	for _, warning := range file.Warnings {
 		p.GetLogger(ctx).Warning(display.Line(warning))
 	}
-	return map[string]any{"rowCounts": file.RowCounts, "topWords": file.TopWords}, nil
+	return file.results(), nil
+}
+
+// results are what the stack's outputs show. A gap's label is made of users' words, which Pulumi would print as they are.
+func (f summaryFile) results() map[string]any {
+	results := map[string]any{"rowCounts": f.RowCounts, "topWords": f.TopWords}
+	var gaps []any
+	for _, gap := range f.Gaps[:min(len(f.Gaps), gapsKept)] {
+		if label, isText := gap["label"].(string); isText {
+			gap["label"] = display.Line(label)
+		}
+		gaps = append(gaps, gap)
+	}
+	if len(gaps) > 0 {
+		results["gaps"] = gaps
+	}
+	return results
 }
 
 func (r *Resource) fetchSummary(ctx context.Context, uri string) (summaryFile, error) {
 	file := summaryFile{RowCounts: map[string]any{}, TopWords: []any{}}
-	body, err := r.open(ctx, uri)
-	if err != nil {
-		return file, err
+	bucket, key := s3uri.Split(uri)
+	object, err := r.AWS.S3.GetObject(ctx, &s3.GetObjectInput{Bucket: &bucket, Key: &key})
+	if _, missing := errors.AsType[*s3types.NoSuchKey](err); missing {
+		return file, fmt.Errorf("%s does not exist", uri)
 	}
-	defer body.Close()
-	text, err := io.ReadAll(io.LimitReader(body, maxSummaryBytes+1))
+	if err != nil {
+		return file, fmt.Errorf("reading %s: %w", uri, err)
+	}
+	defer object.Body.Close()
+	text, err := io.ReadAll(io.LimitReader(object.Body, maxSummaryBytes+1))
 	switch {
 	case err != nil:
 	case len(text) > maxSummaryBytes:
@@ -67,8 +99,8 @@ func (r *Resource) fetchSummary(ctx context.Context, uri string) (summaryFile, e
 	return file, nil
 }
 
-// checkIsLater accepts the summary of a run that followed ours, such as a scheduled one, since it describes
-// the tables as they are now. An earlier run's would be stale.
+// checkIsLater serves a job whose runs share one summary. It accepts that of a run that followed ours, such
+// as a scheduled one, since it describes the tables as they are now. An earlier run's would be stale.
 func (r *Resource) checkIsLater(ctx context.Context, run *types.JobRun, author string) error {
 	other, err := r.AWS.GetRun(ctx, aws.ToString(run.ApplicationId), author)
 	if cloud.Transient(err) {

@@ -77,7 +77,7 @@ func TestChanges(t *testing.T) {
 			s.triggers[trigger] = "B"
 			paths, outputs := s.preview()
 			require.Equal(t, []string{"triggers." + trigger}, paths)
-			require.Contains(t, s.log.text, "The job runs because its "+trigger+" changed.")
+			require.Regexp(t, "The job runs because (the |`)"+trigger+"`? changed.", s.log.text)
 			require.True(t, outputs.Get("jobRunId").IsComputed())
 			require.Len(t, s.runs, 1)
 
@@ -149,6 +149,32 @@ func TestListedData(t *testing.T) {
 		require.Contains(t, s.log.text, "WARN The exports are gone, but the tables keep their rows.")
 		require.Len(t, s.runs, 1)
 		require.Empty(t, s.output("jobRunId"))
+	})
+
+	scenario(t, "files that have gone are mentioned", func(t *testing.T, s *stack) {
+		listed(s, "s3://lake/raw/")
+		s.objects["s3://lake/raw/1.csv"], s.objects["s3://lake/raw/2.csv"] = "1", "2"
+		s.up()
+		delete(s.objects, "s3://lake/raw/1.csv")
+		s.preview()
+		require.Contains(t, s.log.text, "WARN Raw files have gone: there were 2, and there are 1.")
+		s.up()
+
+		s.objects["s3://lake/raw/0.csv"] = "0"
+		s.up()
+		require.NotContains(t, s.log.text, "WARN")
+		delete(s.objects, "s3://lake/raw/0.csv")
+		s.objects["s3://lake/raw/3.csv"] = "3"
+		s.preview()
+		require.Contains(t, s.log.text, "WARN Raw files have gone: the first by name is no longer there.")
+	})
+
+	scenario(t, "Bedrock's trial write is no data", func(t *testing.T, s *stack) {
+		listed(s, "s3://lake/raw")
+		s.objects["s3://lake/raw/AWSLogs/1/amazon-bedrock-logs-permission-check"] = ""
+		s.up()
+		require.Empty(t, s.runs)
+		require.Contains(t, s.log.text, "once Bedrock has delivered a log to s3://lake/raw/")
 	})
 
 	scenario(t, "the listing is the data's hash", func(t *testing.T, s *stack) {

@@ -103,7 +103,7 @@ func (s *stack) command(steps func() error) error {
 	}
 	provider, err := integration.NewServer(process, server.Name, semver.MustParse(server.Version),
 		integration.WithProvider(server.New(func(context.Context, awsconfig.Settings) (cloud.Clients, error) {
-			return cloud.Clients{EMR: connection, S3: connection}, nil
+			return cloud.Clients{EMR: connection, S3: connection, Bedrock: connection}, nil
 		})))
 	require.NoError(s.t, err)
 	require.NoError(s.t, provider.Configure(p.ConfigureRequest{}))

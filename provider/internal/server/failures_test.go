@@ -8,6 +8,8 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/emrserverless/types"
 	"github.com/stretchr/testify/require"
+
+	"chatlake/provider/sdk"
 )
 
 const (
@@ -102,6 +104,16 @@ func TestRetries(t *testing.T) {
 		require.Len(t, s.runs, 1)
 	})
 
+	scenario(t, "a start that meets a stopping application waits for it", func(t *testing.T, s *stack) {
+		s.before["StartJobRun"] = func() {
+			app := s.applications["app1"]
+			app.State, app.stopsAt = types.ApplicationStateStopping, time.Now().Add(time.Minute)
+		}
+		s.up()
+		require.Equal(t, states{success}, s.states())
+		require.Equal(t, 2, s.count("StartJobRun"))
+	})
+
 	scenario(t, "a short outage does not end the wait", func(t *testing.T, s *stack) {
 		s.fail("GetJobRun", 2, &types.ResourceNotFoundException{})
 		s.fail("GetJobRun", 30, errOutage)
@@ -140,6 +152,21 @@ func TestSummary(t *testing.T) {
 			require.Empty(t, s.output("summary"))
 		})
 	}
+
+	scenario(t, "the first three gaps are kept, as plain text", func(t *testing.T, s *stack) {
+		s.jobs = []job{{summary: `{"runId": %q, "gaps": [{"label": "a\u001b[2J", "chats": 9}, {"label": "b"}, {"label": "c"}, {"label": "d"}]}`}}
+		s.up()
+		require.Equal(t, []any{
+			map[string]any{"label": "a", "chats": 9.0}, map[string]any{"label": "b"}, map[string]any{"label": "c"},
+		}, s.output("summary").(map[string]any)["gaps"])
+	})
+
+	scenario(t, "each run can have its own", func(t *testing.T, s *stack) {
+		s.jobInputs["summaryUri"] = "s3://lake/summary/" + sdk.RunIDPlaceholder + ".json"
+		s.objects["s3://lake/summary/run1.json"] = `{"runId": "run1", "rowCounts": {"own": 1}}`
+		s.up()
+		require.Equal(t, map[string]any{"own": 1.0}, s.output("summary").(map[string]any)["rowCounts"])
+	})
 
 	scenario(t, "an earlier run's is not passed off as this one's", func(t *testing.T, s *stack) {
 		s.up()

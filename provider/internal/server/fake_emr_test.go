@@ -80,7 +80,10 @@ func (c client) ListApplications(ctx context.Context, _ *emr.ListApplicationsInp
 }
 
 func (c client) StartJobRun(ctx context.Context, in *emr.StartJobRunInput, _ ...emrOption) (*emr.StartJobRunOutput, error) {
-	return onApplication(ctx, c, "StartJobRun", in.ApplicationId, func(*application) (*emr.StartJobRunOutput, error) {
+	return onApplication(ctx, c, "StartJobRun", in.ApplicationId, func(app *application) (*emr.StartJobRunOutput, error) {
+		if app.State == types.ApplicationStateStopping {
+			return nil, invalid("must be in one of [CREATED, STARTING, STARTED, STOPPED]")
+		}
 		for _, earlier := range c.runs {
 			if earlier.request == nil || *earlier.request.ClientToken != *in.ClientToken {
 				continue

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	bedrocktypes "github.com/aws/aws-sdk-go-v2/service/bedrock/types"
 	"github.com/aws/aws-sdk-go-v2/service/emrserverless"
 	"github.com/aws/aws-sdk-go-v2/service/emrserverless/types"
 )
@@ -72,6 +73,7 @@ type fakeAWS struct {
 	applications map[string]*application
 	runs         []*run
 	objects      map[string]string
+	logging      *bedrocktypes.LoggingConfig
 	code, stack  string
 
 	jobs   []job

@@ -9,6 +9,7 @@ import (
 	"github.com/pulumi/pulumi-go-provider/infer"
 
 	"chatlake/internal/awsconfig"
+	"chatlake/provider/internal/bedrocklogs"
 	"chatlake/provider/internal/cloud"
 	"chatlake/provider/internal/jobrun"
 	"chatlake/provider/internal/settings"
@@ -32,6 +33,7 @@ func New(connect func(context.Context, awsconfig.Settings) (cloud.Clients, error
 		Resources: []infer.InferredResource{
 			infer.Resource(&settings.Cleanup{AWS: &clients}),
 			infer.Resource(&settings.Resource{AWS: &clients}),
+			infer.Resource(&bedrocklogs.Resource{AWS: &clients}),
 			infer.Resource(&jobrun.Resource{AWS: &clients, Interrupted: interrupted.Load}),
 		},
 	})

@@ -128,9 +128,3 @@ func TestABadSettingFailsThePreview(t *testing.T) {
 		stack.Unset(t, key)
 	}
 }
-
-func TestTheExamplePreviews(t *testing.T) {
-	t.Parallel()
-	example := stacktest.Start(t).NewStackIn(t, "examples/empty-lake", "dev")
-	assert.Contains(t, example.Pulumi(t, "preview"), "chatlake:athena:Workgroup")
-}

@@ -33,7 +33,7 @@ func TestAnotherAccountAndRegion(t *testing.T) {
 
 	l.step(t, "new data starts the job where the stack is", func(t *testing.T, l *lake) {
 		upload(t, "users.csv")
-		require.Contains(t, l.Up(t), "The job runs because its data changed.")
+		require.Contains(t, l.Up(t), "The job runs because the data changed.")
 		l.requireNewRuns(t, "SUCCESS")
 		require.Equal(t, account, l.lastRun().Account)
 		require.Equal(t, region, l.lastRun().Region)

@@ -90,6 +90,7 @@ func (l *lake) failedUp(t *testing.T) string {
 	t.Helper()
 	result := l.TryPulumi(t, up...)
 	require.NotZero(t, result.ExitCode, result.Output)
+	require.NotContains(t, result.Output, "resource monitor shut down", "it would hide the cause")
 	return result.Output
 }
 

@@ -2,6 +2,8 @@ package lifecycle_test
 
 import (
 	"fmt"
+	"os"
+	"regexp"
 	"testing"
 	"time"
 
@@ -16,7 +18,9 @@ func TestRuns(t *testing.T) {
 	l.step(t, "the up after a killed first one attaches", attaches)
 	l.step(t, "nothing changed", nothingChanged)
 	l.step(t, "code goes A, B, A", codeChanges)
+	l.step(t, "the manual's command repeats the run", repeatedByHand)
 	l.step(t, "a preview names data and runId", dataAndRunIDChange)
+	l.step(t, "without a network, topics need a local archive", topicsWithoutANetwork)
 	l.step(t, "the up after a killed one adopts its success", adopts)
 	l.step(t, "a failure survives a refresh and runs again", fails)
 	l.step(t, "a timeout", timesOut)
@@ -67,8 +71,8 @@ func codeChanges(t *testing.T, l *lake) {
 	const a = `summary["warnings"] = ["2 rows were rejected"]`
 	l.SetJob(t, a)
 	paths, messages := l.preview(t)
-	require.Equal(t, []string{"triggers.code"}, paths)
-	require.Contains(t, messages, "The job runs because its code changed.")
+	require.Equal(t, []string{"arguments", "entryPoint", "sparkSubmitParameters", "triggers.code"}, paths)
+	require.Contains(t, messages, "The job runs because the code changed.")
 	l.requireNewRuns(t)
 	require.Contains(t, l.Up(t), "warning: 2 rows were rejected")
 
@@ -79,6 +83,16 @@ func codeChanges(t *testing.T, l *lake) {
 	l.requireNewRuns(t, "SUCCESS", "SUCCESS", "SUCCESS")
 }
 
+func repeatedByHand(t *testing.T, l *lake) {
+	page, err := os.ReadFile("../../../docs/lifecycle.md")
+	require.NoError(t, err)
+	command := regexp.MustCompile("(?s)## Starting a run by hand.*?```sh\n(.*?)```").FindSubmatch(page)
+	require.NotNil(t, command)
+	last := l.lastRun()
+	l.Run(t, "sh", "-ec", string(command[1]))
+	require.Equal(t, last.Arguments, l.waitForRun(t, 1, "SUCCESS").Arguments)
+}
+
 func dataAndRunIDChange(t *testing.T, l *lake) {
 	l.WriteFile(t, "assets/sample/users.csv", "id\n")
 	l.Set(t, "runId", "again")
@@ -86,6 +100,21 @@ func dataAndRunIDChange(t *testing.T, l *lake) {
 	require.Equal(t, []string{"triggers.data", "triggers.runId"}, paths)
 	l.Up(t)
 	l.requireNewRuns(t, "SUCCESS")
+}
+
+func topicsWithoutANetwork(t *testing.T, l *lake) {
+	l.Set(t, "topics", "true")
+	require.Contains(t, l.Pulumi(t, append(up, "--expect-no-changes")...), "Topics are off")
+
+	l.WriteFile(t, "mine.tar.gz", "an archive")
+	l.Set(t, "topicRuntime", "mine.tar.gz")
+	l.SetJob(t, `summary["gaps"] = [{"label": f"gap {n}", "chats": 2000000, "unanswered": n, "thumbsDown": 9 - n} for n in (9, 8, 7, 6)]`)
+	output := l.Up(t)
+	l.requireNewRuns(t, "SUCCESS")
+	require.Regexp(t, `spark.archives=s3://\S+/mine.tar.gz#topic-runtime`, l.lastRun().Parameters)
+	require.Contains(t, l.lastRun().Arguments, "--topic-runtime=topic-runtime")
+	require.Regexp(t, `(?s)gap 9: 9 of 2000000 chats unanswered"?\n.*gap 8: 8 of 2000000 chats unanswered, 1 with a thumb down.*gap 7: `, output)
+	require.NotContains(t, output, "gap 6")
 }
 
 func adopts(t *testing.T, l *lake) {
@@ -104,6 +133,7 @@ func fails(t *testing.T, l *lake) {
 	require.Contains(t, output, "Refused: users.csv has no <{ %id%}> column")
 	require.NotContains(t, output, "\x1b[2J")
 	require.Contains(t, output, "and on stderr")
+	require.NotContains(t, output, "resource monitor")
 	require.Regexp(t, fmt.Sprintf(`Logs: s3://\S+/emr/applications/%s/jobs/%s/SPARK_DRIVER/`, run.ApplicationID, run.ID), output)
 	require.NotEmpty(t, l.Output(t, "lakeBucket"), "a failure must leave the stack's outputs")
 

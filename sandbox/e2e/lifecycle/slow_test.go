@@ -91,6 +91,12 @@ func TestSubnets(t *testing.T) {
 		require.Equal(t, before.RuntimeConfiguration, after.RuntimeConfiguration)
 		require.EqualValues(t, 1, *after.SchedulerConfiguration.MaxConcurrentRuns)
 		l.ExpectNoChanges(t)
+	})
+	l.step(t, "logs follows a new application whose first run fails", func(t *testing.T, l *lake) {
+		l.Set(t, "subnetIds", `["`+subnets[0]+`"]`)
+		l.SetJob(t, `sys.exit("on the new application")`)
+		l.failedUp(t)
+		require.Contains(t, l.Run(t, "chatlake", "logs"), "on the new application")
 		l.destroyAll(t)
 	})
 }

@@ -10,12 +10,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"chatlake/assets"
 	"chatlake/infra/policy"
 )
 
 // unusedHere are the grants that a small, healthy run does not need, as docs/security.md explains.
 var unusedHere = []string{
 	"WriteOutput s3:AbortMultipartUpload", "ProbeDefaultDatabase glue:GetDatabase", "ProbeRawFolder s3:GetObject",
+	"DescribeCatalog glue:GetCatalog", "ProbeErasures s3:GetObject",
 }
 
 func (l lake) jobRole(t *testing.T) string {
@@ -36,10 +38,14 @@ func statements(t *testing.T, document string) []policy.Statement {
 }
 
 func (l lake) thePoliciesPassParliament(t *testing.T) {
-	analyst := l.Run(t, "aws", "iam", "get-policy-version", "--policy-arn", l.Output(t, "analystPolicyArn"),
-		"--version-id=v1", "--query=PolicyVersion.Document")
-	for _, document := range []string{l.jobPolicy(t), analyst} {
-		assert.Empty(t, l.Run(t, "parliament", "--string", document))
+	assert.Empty(t, l.Run(t, "parliament", "--string", l.jobPolicy(t)))
+	for _, output := range []string{"analystPolicyArn", "chatReaderPolicyArn"} {
+		document := l.Run(t, "aws", "iam", "get-policy-version", "--policy-arn", l.Output(t, output),
+			"--version-id=v1", "--query=PolicyVersion.Document")
+		// Athena's guide grants these four on *, for the console.
+		assert.Regexp(t, `^LOW - Unnecessary use of Resource \* .*`+
+			`\['athena:GetDatabase', 'athena:GetTableMetadata', 'athena:ListDatabases', 'athena:ListTableMetadata'\].*\n$`,
+			l.Try(t, "parliament", "--string", document).Stdout)
 	}
 }
 
@@ -107,8 +113,9 @@ func (l lake) analystsReadOnlyTheCounts(t *testing.T) {
 		return result.ExitCode == 0
 	}
 	for _, table := range tables {
-		assert.Equal(t, strings.HasPrefix(table, "word_counts_"), ask(outputs["analystWorkgroup"], table), table)
+		assert.Equal(t, slices.Contains(assets.ReadableBy(assets.Analysts), table), ask(outputs["analystWorkgroup"], table), table)
 	}
+	assert.False(t, ask(outputs["analystWorkgroup"], ownTable), "an own table may hold any text")
 	assert.False(t, ask(outputs["workgroup"], "word_counts_global"), "the main workgroup holds others' results")
 
 	lakeURI := "s3://" + outputs["lakeBucket"].(string)

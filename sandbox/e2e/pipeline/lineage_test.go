@@ -10,7 +10,12 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-var listenerProducer = regexp.MustCompile(`OpenLineage.*integration/spark`)
+var (
+	listenerProducer = regexp.MustCompile(`OpenLineage.*integration/spark`)
+	falseFacets      = regexp.MustCompile(`(ColumnLineage|Schema)DatasetFacet`)
+)
+
+type field struct{ Namespace, Name, Field string }
 
 type event struct {
 	Producer string
@@ -18,7 +23,10 @@ type event struct {
 	Outputs  []struct {
 		Namespace, Name string
 		Facets          struct {
-			Symlinks struct{ Identifiers []struct{ Name string } }
+			Symlinks      struct{ Identifiers []struct{ Name string } }
+			ColumnLineage struct {
+				Fields map[string]struct{ InputFields []field }
+			}
 		}
 		OutputFacets struct{ OutputStatistics struct{ RowCount float64 } }
 	}
@@ -51,7 +59,7 @@ func (l lake) lineageNamesEveryTable(t *testing.T) {
 	assert.Contains(t, own[0].Inputs[0].InputFacets, "dataQualityMetrics")
 
 	outputs := l.Outputs(t)
-	for _, table := range tables {
+	for _, table := range append([]string{ownTable}, tables...) {
 		location := fmt.Sprintf("s3://%s/warehouse/%s", outputs["lakeBucket"], table)
 		assert.Contains(t, byListener, location)
 		assert.Contains(t, byListener, fmt.Sprintf("table/%s/%s", outputs["database"], table))
@@ -59,8 +67,35 @@ func (l lake) lineageNamesEveryTable(t *testing.T) {
 	}
 }
 
+func (l lake) onlyTheJobSaysWhereColumnsComeFrom(t *testing.T) {
+	origins := map[field][]field{}
+	for _, raw := range l.sandbox.LineageEvents() {
+		var e event
+		require.NoError(t, json.Unmarshal(raw, &e))
+		if listenerProducer.MatchString(e.Producer) {
+			assert.Empty(t, falseFacets.FindString(string(raw)), "the listener cannot see the true columns")
+		}
+		for _, output := range e.Outputs {
+			for column, lineage := range output.Facets.ColumnLineage.Fields {
+				origins[field{output.Namespace, output.Name, column}] = lineage.InputFields
+			}
+		}
+	}
+	bucket := "s3://" + l.Output(t, "lakeBucket")
+	assert.Equal(t, []field{{bucket, "raw-dir/users.csv", "email"}}, origins[field{bucket, "warehouse/users", "email"}])
+	assert.Equal(t, []field{{bucket, "warehouse/messages", "text"}}, origins[field{bucket, "warehouse/" + ownTable, "said"}])
+
+	for _, table := range []string{"word_counts_global", "word_counts_by_org_role", "word_counts_by_day"} {
+		at := field{bucket, "warehouse/" + table, "word"}
+		for len(origins[at]) > 0 {
+			at = origins[at][0]
+		}
+		assert.Regexp(t, `^raw-dir/chat_conversations\S* conversation$`, at.Name+" "+at.Field, table)
+	}
+}
+
 func (l lake) theKeyShowsNowhere(t *testing.T) {
-	run := l.sandbox.Runs()[0]
+	run := l.jobRuns()[0]
 	application := "--application-id=" + run.ApplicationID
 	places := map[string]string{
 		"the output of up": l.upOutput,

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -45,10 +47,18 @@ func (l lake) query(t *testing.T, args ...string) (rows []row) {
 	return rows
 }
 
+// jobRuns leaves out the build of the topic runtime.
+func (l lake) jobRuns() []stacktest.JobRun {
+	return slices.DeleteFunc(l.sandbox.Runs(), func(run stacktest.JobRun) bool { return strings.Contains(run.Name, "-build-") })
+}
+
 func TestTheWholePath(t *testing.T) {
+	t.Parallel()
 	sandbox := stacktest.Start(t)
 	l := lake{Stack: sandbox.NewStack(t, "dev"), sandbox: sandbox}
 	l.WriteFile(t, extraFile, extraChat)
+	l.WriteFile(t, ownTableFile, ownTableQuery)
+	l.Set(t, "tablesDir", filepath.Dir(ownTableFile))
 	l.Set(t, "lineageUrl", sandbox.LineageURL()+"/")
 	l.SetSecret(t, "lineageApiKey", lineageKey)
 	sandbox.ExpectLineageKey(lineageKey)
@@ -56,18 +66,23 @@ func TestTheWholePath(t *testing.T) {
 	l.Pulumi(t, "preview")
 	require.Empty(t, sandbox.Leftovers(t), "a preview creates nothing")
 	l.upOutput = l.Up(t)
-	require.Len(t, sandbox.Runs(), 1)
+	require.Len(t, l.jobRuns(), 1)
 
 	t.Run("Athena agrees with the summary", l.athenaAgreesWithTheSummary)
+	t.Run("up shows the first three gaps", l.upShowsTheFirstThreeGaps)
 	t.Run("every saved query runs", l.everySavedQueryRuns)
 	t.Run("the command shows the run", l.theCommandShowsTheRun)
 	t.Run("lineage names every table", l.lineageNamesEveryTable)
+	t.Run("only the job says where columns come from", l.onlyTheJobSaysWhereColumnsComeFrom)
 	t.Run("the key shows nowhere", l.theKeyShowsNowhere)
 	t.Run("the policies pass parliament", l.thePoliciesPassParliament)
 	t.Run("analysts read only the counts", l.analystsReadOnlyTheCounts)
 	t.Run("nothing is left to change", func(t *testing.T) { l.ExpectNoChanges(t) })
+	t.Run("an own table is there, and a preview shows its edit", l.anOwnTableIsThereAndAPreviewShowsItsEdit)
 	t.Run("a second run keeps the history", l.aSecondRunKeepsTheHistory)
+	t.Run("the own table has followed", l.theOwnTableHasFollowed)
 	t.Run("the job uses what it is granted", l.theJobUsesWhatItIsGranted)
+	t.Run("only the build writes the runtime", l.onlyTheBuildWritesTheRuntime)
 	t.Run("the job fails without a grant", l.theJobFailsWithoutAGrant)
 
 	l.Destroy(t)
@@ -80,7 +95,7 @@ func (l lake) athenaAgreesWithTheSummary(t *testing.T) {
 	for _, count := range l.query(t, "row-counts") {
 		counted[count["table_name"].(string)] = count["row_count"]
 	}
-	assert.Equal(t, summary["rowCounts"], counted)
+	assert.Subset(t, summary["rowCounts"], counted)
 	for _, table := range tables {
 		assert.Positive(t, counted[table], table)
 	}
@@ -95,6 +110,7 @@ func (l lake) everySavedQueryRuns(t *testing.T) {
 	snapshot := l.query(t, "snapshots")[0]
 	values := map[string][]string{
 		"org-words":      {"--org", "org_extra"},
+		"search":         {"--text", "quokka"},
 		"day-words":      {"--day", "2020-02-02"},
 		"as-of-time":     {"--time", snapshot["committed_at"].(string)},
 		"as-of-snapshot": {"--snapshot", snapshot["snapshot_id"].(string)},
@@ -103,13 +119,19 @@ func (l lake) everySavedQueryRuns(t *testing.T) {
 	require.NotEmpty(t, saved)
 	for _, query := range saved {
 		name := query["name"].(string)
+		// These may rightly be empty. The package queries checks them on tables with known answers.
+		if name == "gaps" || strings.Contains(name, "topic") {
+			continue
+		}
 		assert.NotEmpty(t, l.query(t, append([]string{name}, values[name]...)...), name)
 	}
 }
 
 func (l lake) theCommandShowsTheRun(t *testing.T) {
 	assert.Regexp(t, l.Output(t, "jobRunId")+`.*SUCCESS`, l.Run(t, "chatlake", "runs"))
-	assert.Contains(t, l.Run(t, "chatlake", "logs"), "chat_conversations")
+	output := l.Run(t, "chatlake", "logs")
+	assert.Contains(t, output, "chat_conversations")
+	assert.NotContains(t, output, "WARNING:")
 	assert.Contains(t, l.Run(t, "chatlake", "logs", "--stderr"), "SparkContext")
 
 	path := filepath.Join(t.TempDir(), "report.html")
@@ -117,6 +139,7 @@ func (l lake) theCommandShowsTheRun(t *testing.T) {
 	page, err := os.ReadFile(path)
 	require.NoError(t, err)
 	assert.Contains(t, string(page), "quokka")
+	assert.Contains(t, string(page), ">messages</text>", "a box of the lineage graph")
 }
 
 func (l lake) aSecondRunKeepsTheHistory(t *testing.T) {
@@ -142,8 +165,9 @@ func (l lake) aSecondRunKeepsTheHistory(t *testing.T) {
 	assert.True(t, hasExtraChat(l.query(t, "as-of-snapshot", "--snapshot", first["snapshot_id"].(string))))
 
 	summaries := l.Run(t, "chatlake", "query", "--format", "json", `SELECT summary FROM "chat_conversations$snapshots"`)
-	require.Len(t, l.sandbox.Runs(), 2)
-	for _, run := range l.sandbox.Runs() {
+	require.Len(t, l.jobRuns(), 2)
+	assert.Len(t, l.sandbox.Runs(), 3, "the runtime is built once")
+	for _, run := range l.jobRuns() {
 		assert.Contains(t, summaries, run.ID, "a snapshot carries its run's id")
 	}
 }

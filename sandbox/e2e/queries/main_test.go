@@ -4,6 +4,7 @@ package queries_test
 
 import (
 	_ "embed"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -24,6 +25,8 @@ func TestCommand(t *testing.T) {
 	sandbox := stacktest.Start(t)
 	l := lake{sandbox.NewStack(t, "dev"), sandbox}
 	l.Set(t, "network", "none")
+	l.WriteFile(t, "mine/big-topics.sql", "-- Labels\r\nSELECT label FROM topics WHERE topic_id = 1;\r\n")
+	l.Set(t, "queriesDir", "mine")
 
 	t.Run("before a deployment", l.beforeDeployment)
 
@@ -36,11 +39,13 @@ func TestCommand(t *testing.T) {
 	t.Run("runs and logs", l.runsAndLogs)
 	t.Run("report without tables", l.reportWithoutTables)
 
-	for statement := range strings.SplitSeq(strings.TrimSuffix(tablesSQL, ";\n"), ";\n") {
-		l.Run(t, "chatlake", "query", "--", statement)
-	}
+	l.createTables(t)
 	t.Run("saved queries", l.savedQueries)
+	t.Run("names for ids", l.namesForIDs)
+	t.Run("own saved queries", l.ownQueries)
 	t.Run("report", l.report)
+	t.Run("analysts", l.analysts)
+	t.Run("chat readers", l.chatReaders)
 	t.Run("time travel", l.timeTravel)
 	t.Run("saved queries in the console", l.console)
 	t.Run("hostile values", l.hostileValues)
@@ -48,6 +53,17 @@ func TestCommand(t *testing.T) {
 	t.Run("failure", l.failure)
 	t.Run("interrupt", l.interrupt)
 	t.Run("the stack's account and region", l.accountAndRegion)
+}
+
+var tableHeading = regexp.MustCompile(`CREATE TABLE (\w+) \(.*?\)`)
+
+// createTables puts each table where the job would, which is where the policies allow reading it.
+func (l lake) createTables(t *testing.T) {
+	t.Helper()
+	located := tableHeading.ReplaceAllString(tablesSQL, "$0 WITH (location = 's3://"+l.Output(t, "lakeBucket")+"/warehouse/$1')")
+	for statement := range strings.SplitSeq(strings.TrimSuffix(located, ";\n"), ";\n") {
+		l.csv(t, "--", statement)
+	}
 }
 
 // csv runs a query and returns its lines, the heading first.

@@ -16,10 +16,32 @@ import (
 )
 
 func (l lake) savedQueries(t *testing.T) {
+	const gapsHeading = "topic_id,label,chats,unanswered,signal,percent,usual_percent"
 	for command, want := range map[string][]string{
 		"row-counts": {
 			"table_name,row_count", "organizations,3", "users,2", "chat_conversations,5",
 			"word_counts_global,3", "word_counts_by_org_role,5", "word_counts_by_day,19", "rejected_rows,1",
+		},
+		"gaps": {
+			gapsHeading, "3,Single sign-on,140,105,unanswered,75.0,14.5", "2,Refunds,140,70,unanswered,50.0,14.5",
+			"4,Passkeys,56,0,thumbs down,50.0,1.2",
+		},
+		"gaps --org 007": {gapsHeading, "3,Single sign-on,140,105,unanswered,75.0,15.6", "4,Passkeys,56,0,thumbs down,50.0,3.1"},
+		"topic-models --org 007": {
+			"topic_id,label,model,chats,unanswered,thumbs_down,failed", "1,Invoices,large,350,0,0,0", "1,Invoices,small,350,35,0,0",
+			"3,Single sign-on,large,70,35,0,0", "3,Single sign-on,small,70,70,0,0", "4,Passkeys,large,28,0,0,0", "4,Passkeys,small,28,0,28,7",
+		},
+		"topics": {
+			"topic_id,label,area,chats,unanswered,percent", "1,Invoices,Billing,1900,35,1.8", "2,Refunds,Billing,140,70,50.0",
+			"3,Single sign-on,Accounts,140,105,75.0", "4,Passkeys,Accounts,56,0,0.0",
+		},
+		"rising-topics": {"topic_id,label,this_week,weeks_before,usual,week_ending", "4,Passkeys,56,0,0.0,2024-03-31"},
+		"topic-chats --topic refunds --limit 1": {
+			"chat_id,day,organization,unanswered,feedback,failure,question,reply",
+			"refund-34-1,2024-03-31,O'Neil & Sons,true,,,About <b>refund-34-1</b>: write to jo@example.com,I don't know.",
+		},
+		"search --text SMALL-1200<": {
+			"chat_id,day,organization,role,excerpt", "small-1200,2024-03-07,org_1200,user,About <b>small-1200</b>: write to jo@example.com",
 		},
 		"top-words":              {"word,count", "apple,9", "zebra,9", "refund,5"},
 		"org-words --org 007":    {"role,word,count", "assistant,certainly,3", "user,invoice,8", "user,refund,2"},
@@ -33,6 +55,18 @@ func (l lake) savedQueries(t *testing.T) {
 	} {
 		assert.Equal(t, want, l.csv(t, strings.Fields(command)...), command)
 	}
+}
+
+func (l lake) namesForIDs(t *testing.T) {
+	assert.Equal(t, []string{"role,word,count", "user,webhook,4"}, l.csv(t, "org-words", "--org", " o'neil & sons"))
+	assert.Equal(t, "1,Invoices,Billing,1,0,0.0", l.csv(t, "topics", "--org", "org_1200")[1])
+	assert.Contains(t, l.refusal(t, "query", "gaps", "--org", "Twin"), "give one of their ids: twin_1, twin_2")
+	assert.Contains(t, l.refusal(t, "query", "topic-chats", "--topic", "77"), `no topic has the id or name "77"`)
+}
+
+func (l lake) ownQueries(t *testing.T) {
+	assert.Equal(t, []string{"label", "Invoices"}, l.csv(t, "big-topics"))
+	assert.Regexp(t, `no saved query is named "big_topics"; the workgroup has .*big-topics`, l.refusal(t, "query", "big_topics"))
 }
 
 type snapshot struct {
@@ -67,12 +101,12 @@ func (l lake) timeTravel(t *testing.T) {
 func (l lake) console(t *testing.T) {
 	client := athena.NewFromConfig(l.sandbox.AWS())
 	workgroup := l.Output(t, "workgroup")
-	entered := map[string][]string{"org-words": {"'007'"}, "day-words": {"'2024-03-31'"}}
+	entered := map[string][]string{"topic-chats": {"3"}, "org-words": {"'007'"}, "day-words": {"'2024-03-31'"}}
 	fillIn := strings.NewReplacer("VERSION AS OF 0", "VERSION AS OF "+l.snapshots(t)[0].ID)
 
 	listed, err := client.ListNamedQueries(t.Context(), &athena.ListNamedQueriesInput{WorkGroup: &workgroup})
 	require.NoError(t, err)
-	require.Len(t, listed.NamedQueryIds, len(savedquery.All))
+	require.Len(t, listed.NamedQueryIds, len(savedquery.All)+1, "ours and big-topics")
 	for _, id := range listed.NamedQueryIds {
 		answer, err := client.GetNamedQuery(t.Context(), &athena.GetNamedQueryInput{NamedQueryId: &id})
 		require.NoError(t, err)
@@ -103,8 +137,9 @@ func finalStatus(t *testing.T, client *athena.Client, id string) (status *types.
 
 func (l lake) hostileValues(t *testing.T) {
 	for _, org := range []string{`x' OR '1'='1`, `\' UNION SELECT 'a', id, 1 FROM users --`, "organization_id"} {
-		assert.Equal(t, []string{"role,word,count"}, l.csv(t, "org-words", "--org", org), org)
+		assert.Contains(t, l.refusal(t, "query", "org-words", "--org", org), "no organization has the id or name")
 	}
+	assert.Len(t, l.csv(t, "search", "--text", `%' OR ?='?`), 1)
 
 	const cells = `SELECT '=1+1' AS formula, -1 AS n, '天気' || chr(27) || '[2J' AS text, CAST(NULL AS integer) AS nothing`
 	assert.Equal(t, "'=1+1,-1,天気\x1b[2J,", l.csv(t, cells)[1])

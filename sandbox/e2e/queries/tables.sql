@@ -2,14 +2,46 @@ CREATE TABLE organizations (id, name) AS VALUES ('007', '<script>'), ('o''neil',
 
 CREATE TABLE users (id) AS VALUES 'u1', 'u2';
 
-CREATE TABLE chat_conversations (id, organization_id, created_at, deleted_at) AS VALUES
-  ('c1', '007', TIMESTAMP '2024-03-29 23:59:59.000000 UTC', NULL),
-  ('c2', '007', TIMESTAMP '2024-03-31 00:00:00.000000 UTC', NULL),
-  ('c3', '007', TIMESTAMP '2024-03-31 10:00:00.000000 UTC', TIMESTAMP '2024-04-01 00:00:00.000000 UTC'),
-  ('c4', 'o''neil', TIMESTAMP '2024-03-31 10:00:00.000000 UTC', NULL),
-  ('c5', NULL, TIMESTAMP '2024-03-31 10:00:00.000000 UTC', NULL);
+CREATE TABLE organization_names (id, name) AS
+SELECT id, name FROM organizations
+UNION ALL SELECT 'org_' || CAST(n AS varchar), 'Company ' || CAST(n AS varchar) FROM UNNEST(sequence(1, 1199)) AS t (n)
+UNION ALL VALUES ('twin_1', 'Twin'), ('twin_2', 'twin');
 
-CREATE TABLE rejected_rows (file, record, "column", reason) AS VALUES ('users.csv', 9, 'is_super', 'not a boolean');
+CREATE TABLE chat_conversations (id, deleted_at) AS VALUES
+  ('c1', NULL), ('c2', NULL), ('c3', TIMESTAMP '2024-04-01 00:00:00.000000'), ('c4', NULL), ('c5', NULL);
+
+CREATE TABLE topics (topic_id, label, area, hidden) AS VALUES
+  (BIGINT '1', 'Invoices', 'Billing', false), (2, 'Refunds', 'Billing', false), (3, 'Single sign-on', 'Accounts', false),
+  (4, 'Passkeys', 'Accounts', false), (9, 'Secret project', 'Other', true);
+
+-- 2,411 chats in the 35 days to 31 March, of which 350 are unanswered. There are more organizations than fit
+-- one page of a result, and org_1200 has no name. The small model gets a thumb down for each chat about passkeys.
+CREATE TABLE chat_insights (chat_id, day, organization_id, topic_id, unanswered, question_position, reply_position, model, feedback, failure) AS
+SELECT format('%s-%02d-%d', name, d, n), date_add('day', d, DATE '2024-02-26'), organization_id, topic_id, n <= unanswered, 1, 2,
+  if(n % 2 = 0, 'large', 'small'), if(name = 'passkey', n % 2 = 0), if(name = 'passkey' AND n = 1, 'blocked')
+FROM (VALUES
+  ('invoice', '007', BIGINT '1', 0, 20, 1), ('sso', '007', 3, 0, 4, 3), ('passkey', '007', 4, 28, 8, 0),
+  ('refund', 'o''neil', 2, 0, 4, 2), ('secret', 'o''neil', 9, 0, 4, 4), ('stray', NULL, NULL, 0, 1, 0)
+) AS daily (name, organization_id, topic_id, first_day, chats, unanswered)
+CROSS JOIN UNNEST(sequence(first_day, 34)) AS days (d)
+CROSS JOIN UNNEST(sequence(1, chats)) AS chats (n)
+UNION ALL
+SELECT format('small-%d', n), date_add('day', n % 35, DATE '2024-02-26'), format('org_%d', n), 1, false, 1, 2, NULL, NULL, NULL
+FROM UNNEST(sequence(1, 1200)) AS t (n);
+
+CREATE TABLE topics_by_day (day, organization_id, topic_id, chats, unanswered, thumbs_down, failed) AS
+SELECT day, organization_id, topic_id, count(*), count_if(unanswered), count_if(NOT feedback), count(failure)
+FROM chat_insights GROUP BY 1, 2, 3;
+
+CREATE TABLE messages (chat_id, position, day, organization_id, role, text) AS
+SELECT chat_id, position, day, organization_id, role, text
+FROM chat_insights CROSS JOIN UNNEST(
+  ARRAY[0, 1, 2],
+  ARRAY['user', 'user', 'assistant'],
+  ARRAY['Hello', 'About <b>' || chat_id || '</b>: write to jo@example.com', if(unanswered, 'I don''t know.', 'Here is how.')]
+) AS said (position, role, text);
+
+CREATE TABLE rejected_rows (file, record, "column", reason) AS VALUES ('users.csv', 9, 'is_super', 'not a boolean: jo@example.com');
 
 CREATE TABLE word_counts_global (word, count) AS VALUES ('refund', 5), ('zebra', 9), ('apple', 9);
 

@@ -35,24 +35,25 @@ type Decision struct {
 	Reason          string // why not
 }
 
-// Roles finds a role's policies.
-type Roles interface {
-	Role(ctx context.Context, scope awsapi.Scope, arn string) (moto.Role, error)
-}
-
 // Control issues credentials and enforces policies.
 type Control struct {
-	source Roles
+	source *moto.Server
 
 	mu        sync.Mutex
-	sessions  map[string]string    // role ARN by access key
-	roles     map[string]moto.Role // a cache, by ARN
+	sessions  map[string]string // role ARN by access key
 	decisions []Decision
+	// What moto holds, until Forget.
+	roles      map[string]moto.Role
+	keys       map[string]moto.Key
+	bucketKeys map[string]string
 }
 
-// New makes a Control that reads roles from source.
-func New(source Roles) *Control {
-	return &Control{source: source, sessions: map[string]string{}, roles: map[string]moto.Role{}}
+// New makes a Control that reads policies from source.
+func New(source *moto.Server) *Control {
+	return &Control{
+		source: source, sessions: map[string]string{},
+		roles: map[string]moto.Role{}, keys: map[string]moto.Key{}, bucketKeys: map[string]string{},
+	}
 }
 
 // Issue makes new credentials for a role.
@@ -80,11 +81,13 @@ func AccountOf(arn string) string {
 	return DefaultAccount
 }
 
-// Forget drops cached policies, after a change in IAM.
+// Forget drops cached policies, after a change in IAM, in KMS or to a bucket's encryption.
 func (c *Control) Forget() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	clear(c.roles)
+	clear(c.keys)
+	clear(c.bucketKeys)
 }
 
 // Decisions lists the distinct decisions so far.
@@ -103,20 +106,36 @@ func (c *Control) Authorize(ctx context.Context, caller awsapi.Caller, requests 
 		return nil
 	}
 	for _, request := range requests {
-		reason := c.objection(ctx, caller, request)
-		c.record(Decision{RoleARN: caller.RoleARN, Action: request.Action, Resource: request.Resource, Allowed: reason == "", Reason: reason})
-		if reason != "" {
-			return denial(caller.RoleARN, request, reason)
+		if err := c.decide(caller, request, c.objection(ctx, caller, request)); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func (c *Control) objection(ctx context.Context, caller awsapi.Caller, request policy.Request) string {
+// decide records a decision, and refuses if there is a reason to.
+func (c *Control) decide(caller awsapi.Caller, request policy.Request, reason string) error {
+	c.record(Decision{RoleARN: caller.RoleARN, Action: request.Action, Resource: request.Resource, Allowed: reason == "", Reason: reason})
+	if reason != "" {
+		return denial(caller.RoleARN, request, reason)
+	}
+	return nil
+}
+
+// objection asks the role's policies, with any others, and then its boundary.
+func (c *Control) objection(ctx context.Context, caller awsapi.Caller, request policy.Request, others ...string) string {
 	role, err := c.role(ctx, caller.RoleARN)
 	if err != nil {
 		return "the role cannot be read: " + err.Error()
 	}
+	request = withGlobalKeys(caller, request)
+	if reason := Objection("identity-based policy", request, slices.Concat(role.Policies, others)...); reason != "" || role.Boundary == "" {
+		return reason
+	}
+	return Objection("permissions boundary", request, role.Boundary)
+}
+
+func withGlobalKeys(caller awsapi.Caller, request policy.Request) policy.Request {
 	// The sandbox speaks plain HTTP on loopback in place of the TLS that every client uses on AWS.
 	keys := map[string]string{
 		"aws:SecureTransport": "true", "aws:RequestedRegion": caller.Region,
@@ -125,10 +144,7 @@ func (c *Control) objection(ctx context.Context, caller awsapi.Caller, request p
 	}
 	maps.Copy(keys, request.Context)
 	request.Context = keys
-	if reason := Objection("identity-based policy", request, role.Policies...); reason != "" || role.Boundary == "" {
-		return reason
-	}
-	return Objection("permissions boundary", request, role.Boundary)
+	return request
 }
 
 // Objection says why policies of a kind do not allow a request, or is empty if they do.
@@ -165,16 +181,22 @@ func (c *Control) CheckTrust(ctx context.Context, request policy.Request) error 
 }
 
 func (c *Control) role(ctx context.Context, arn string) (moto.Role, error) {
+	return cached(c, c.roles, arn, func() (moto.Role, error) {
+		return c.source.Role(ctx, awsapi.Scope{Account: AccountOf(arn), Region: DefaultRegion}, arn)
+	})
+}
+
+func cached[T any](c *Control, cache map[string]T, name string, read func() (T, error)) (T, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if role, cached := c.roles[arn]; cached {
-		return role, nil
+	if value, found := cache[name]; found {
+		return value, nil
 	}
-	role, err := c.source.Role(ctx, awsapi.Scope{Account: AccountOf(arn), Region: DefaultRegion}, arn)
+	value, err := read()
 	if err == nil {
-		c.roles[arn] = role
+		cache[name] = value
 	}
-	return role, err
+	return value, err
 }
 
 func (c *Control) record(decision Decision) {

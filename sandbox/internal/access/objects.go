@@ -1,8 +1,10 @@
 package access
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
 
 	"chatlake/sandbox/internal/awsapi"
@@ -18,12 +20,34 @@ type Objects struct {
 
 // Get reads the object at an s3:// URI.
 func (o Objects) Get(ctx context.Context, caller awsapi.Caller, uri string) ([]byte, error) {
-	return o.call(ctx, caller, http.MethodGet, "s3:GetObject", uri, nil)
+	bucket, key, err := o.authorize(ctx, caller, "s3:GetObject", uri)
+	if err != nil {
+		return nil, err
+	}
+	object, err := o.Moto.Do(ctx, moto.S3Request(caller.Scope, http.MethodGet, bucket, key, nil))
+	if err = cmp.Or(err, object.Refusal(), o.Control.AuthorizeRead(ctx, caller, object.Header)); err != nil {
+		return nil, err
+	}
+	return object.Body, nil
 }
 
 // Put writes the object at an s3:// URI.
 func (o Objects) Put(ctx context.Context, caller awsapi.Caller, uri string, content []byte) error {
-	_, err := o.call(ctx, caller, http.MethodPut, "s3:PutObject", uri, content)
+	return o.PutWith(ctx, caller, uri, content, nil)
+}
+
+// PutWith is Put with further headers.
+func (o Objects) PutWith(ctx context.Context, caller awsapi.Caller, uri string, content []byte, header http.Header) error {
+	bucket, key, err := o.authorize(ctx, caller, "s3:PutObject", uri)
+	if err != nil {
+		return err
+	}
+	if err := o.Control.AuthorizeWrite(ctx, caller, bucket, header, false); err != nil {
+		return err
+	}
+	upload := moto.S3Request(caller.Scope, http.MethodPut, bucket, key, content)
+	maps.Copy(upload.Header, header)
+	_, err = o.Moto.Call(ctx, upload)
 	return err
 }
 
@@ -37,15 +61,12 @@ func (o Objects) CheckBucket(ctx context.Context, caller awsapi.Caller, uri stri
 	return err
 }
 
-func (o Objects) call(ctx context.Context, caller awsapi.Caller, method, action, uri string, body []byte) ([]byte, error) {
+func (o Objects) authorize(ctx context.Context, caller awsapi.Caller, action, uri string) (bucket, key string, err error) {
 	bucket, key, ok := awsapi.SplitS3(uri)
 	if !ok || key == "" {
-		return nil, fmt.Errorf("%s is not an object in S3", uri)
+		return "", "", fmt.Errorf("%s is not an object in S3", uri)
 	}
-	if err := o.Control.Authorize(ctx, caller, policy.Request{Action: action, Resource: S3ARN(bucket, key)}); err != nil {
-		return nil, err
-	}
-	return o.Moto.S3(ctx, caller.Scope, method, bucket, key, body)
+	return bucket, key, o.Control.Authorize(ctx, caller, policy.Request{Action: action, Resource: S3ARN(bucket, key)})
 }
 
 // S3ARN names an object or, with an empty key, a bucket.

@@ -136,7 +136,10 @@ func (s *Service) execute(ctx context.Context, e *execution) (err error) {
 	s.mu.Unlock()
 
 	started := time.Now()
-	result, err := s.trino.Query(ctx, e.QueryExecutionContext.Database, e.statement())
+	var result trino.Result
+	if err = s.checkNewTable(ctx, e); err == nil {
+		result, err = s.trino.Query(ctx, e.QueryExecutionContext.Database, e.bind(e.Query))
+	}
 	s.mu.Lock()
 	s.current, e.result = nil, tabulate(result, e.StatementType == "DML")
 	e.Statistics.DataScannedInBytes, e.Statistics.EngineExecutionTimeInMillis = result.BytesScanned, time.Since(started).Milliseconds()
@@ -147,15 +150,15 @@ func (s *Service) execute(ctx context.Context, e *execution) (err error) {
 	if e.cutoff != nil && result.BytesScanned > *e.cutoff {
 		return errScanLimit
 	}
-	return s.objects.Put(ctx, e.caller, e.ResultConfiguration.OutputLocation, e.result.csv())
+	return s.objects.PutWith(ctx, e.caller, e.ResultConfiguration.OutputLocation, e.result.csv(), e.ResultConfiguration.encryption())
 }
 
-// statement binds the parameters, which are SQL expressions, as Athena does.
-func (e *execution) statement() string {
+// bind gives SQL the parameters, which are SQL expressions, as Athena does.
+func (e *execution) bind(sql string) string {
 	if len(e.ExecutionParameters) == 0 {
-		return e.Query
+		return sql
 	}
-	return "EXECUTE IMMEDIATE '" + strings.ReplaceAll(e.Query, "'", "''") + "' USING " + strings.Join(e.ExecutionParameters, ", ")
+	return "EXECUTE IMMEDIATE '" + strings.ReplaceAll(sql, "'", "''") + "' USING " + strings.Join(e.ExecutionParameters, ", ")
 }
 
 func (s *Service) finish(e *execution, err error) {

@@ -6,9 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"chatlake/sandbox/internal/access"
 	"chatlake/sandbox/internal/awsapi"
-	"chatlake/sandbox/internal/policy"
 	"chatlake/sandbox/internal/trino"
 )
 
@@ -90,8 +88,7 @@ func (s *Service) getResults(c call) (any, error) {
 	if e.Status.State != "SUCCEEDED" {
 		return nil, invalid("Query did not finish successfully. Current state: %s", e.Status.State)
 	}
-	bucket, key, _ := awsapi.SplitS3(e.ResultConfiguration.OutputLocation)
-	if err := s.objects.Control.Authorize(c.ctx, c.caller, policy.Request{Action: "s3:GetObject", Resource: access.S3ARN(bucket, key)}); err != nil {
+	if _, err := s.objects.Get(c.ctx, c.caller, e.ResultConfiguration.OutputLocation); err != nil {
 		return nil, invalid("Access denied when reading the results: %s", awsapi.Message(err))
 	}
 	rows, next, err := page(c, e.result.rows, largestResultPage)

@@ -90,6 +90,9 @@ var operations = map[string]func(*Service, call) (any, error){
 
 // Handle answers a request with JSON.
 func (s *Service) Handle(ctx context.Context, caller awsapi.Caller, operation string, body []byte) (json.RawMessage, error) {
+	if operation == "ListDatabases" {
+		return s.listDatabases(ctx, caller)
+	}
 	handle, ok := operations[operation]
 	if !ok {
 		return nil, awsapi.Unsupported(operation)

@@ -2,6 +2,7 @@ package athena
 
 import (
 	"cmp"
+	"net/http"
 	"regexp"
 	"slices"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/google/uuid"
 
+	"chatlake/sandbox/internal/access"
 	"chatlake/sandbox/internal/awsapi"
 )
 
@@ -54,8 +56,24 @@ type engineVersion struct{ SelectedEngineVersion, EffectiveEngineVersion string 
 type resultConfiguration struct {
 	OutputLocation          string         `json:",omitempty"`
 	ExpectedBucketOwner     string         `json:",omitempty"`
-	EncryptionConfiguration *awsapi.Object `json:",omitempty"`
+	EncryptionConfiguration *encryption    `json:",omitempty"`
 	ACLConfiguration        *awsapi.Object `json:"AclConfiguration,omitempty"`
+}
+
+type encryption struct {
+	EncryptionOption string
+	KmsKey           string `json:",omitempty"`
+}
+
+// encryption gives the headers of a result's upload. They outrank the bucket's default.
+func (r resultConfiguration) encryption() http.Header {
+	switch e := r.EncryptionConfiguration; {
+	case e == nil:
+		return nil
+	case e.EncryptionOption == "SSE_KMS":
+		return http.Header{access.EncryptionHeader: {"aws:kms"}, access.KeyHeader: {e.KmsKey}}
+	}
+	return http.Header{access.EncryptionHeader: {"AES256"}}
 }
 
 type tag struct{ Key, Value string }

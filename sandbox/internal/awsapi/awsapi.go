@@ -68,7 +68,7 @@ func WriteError(w http.ResponseWriter, service string, err error) {
 		WriteXML(w, refusal.Status, detail)
 	case "ec2":
 		WriteXML(w, refusal.Status, "<Response><Errors>"+detail+"</Errors></Response>")
-	case "iam", "sts", "sns":
+	case "iam", "sts", "sns", "monitoring":
 		WriteXML(w, refusal.Status, "<ErrorResponse>"+detail+"</ErrorResponse>")
 	default:
 		w.Header().Set("X-Amzn-Errortype", refusal.Code)

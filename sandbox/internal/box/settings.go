@@ -42,7 +42,7 @@ func CopySettings(project, from, to string) error {
 
 func pointsOutside(key, value string) bool {
 	switch key {
-	case "rawUri", "subnetIds", "permissionsBoundary", "lineageUrl":
+	case "rawUri", "bedrockLogging", "subnetIds", "permissionsBoundary", "lineageUrl", "kmsKeyArn", "rawKmsKeyArn", "lifetime":
 		return true
 	case "network":
 		return value == "existing"

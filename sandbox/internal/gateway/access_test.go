@@ -107,7 +107,7 @@ for key in sys.argv[1:]:
 	}
 	withoutDatabase := glueARN + "catalog " + glueARN + "table/versions/*"
 	complete := key(withoutDatabase + " " + glueARN + "database/versions")
-	output, err := command(nil, "python", "-c", script, key(withoutDatabase), complete, complete)
+	output, err := command("python", "-c", script, key(withoutDatabase), complete, complete)
 	require.NoError(t, err, output)
 	require.Equal(t, "AccessDeniedException\nupdated\nConcurrentModificationException\n", output)
 }

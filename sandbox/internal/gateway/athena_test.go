@@ -91,6 +91,37 @@ func TestAStoppedQueryFreesTheEngine(t *testing.T) {
 	w.await(t, w.start(t, "SELECT 1"), "SUCCEEDED")
 }
 
+func TestCreateTableAsTakesNoTimeZone(t *testing.T) {
+	w := newWorkgroup(t)
+	const moment = "TIMESTAMP '2026-01-01 10:00:00 UTC'"
+	failed := w.await(t, w.start(t, "CREATE TABLE zoned WITH (format = 'PARQUET') AS SELECT "+moment+" AS at -- as it is"), "FAILED")
+	require.Contains(t, *failed.Status.StateChangeReason, "Unsupported Hive type")
+	w.await(t, w.start(t, "CREATE TABLE plain AS SELECT CAST("+moment+" AS timestamp(3)) AS at"), "SUCCEEDED")
+}
+
+func TestBoto3CallsTheRESTRoutes(t *testing.T) {
+	const script = `
+import boto3, sys, time
+athena, name = boto3.client("athena"), sys.argv[1]
+arn = "arn:aws:athena:us-east-2:123456789012:workgroup/" + name
+athena.tag_resource(ResourceARN=arn, Tags=[{"Key": "a", "Value": "1"}, {"Key": "b", "Value": "2"}])
+athena.untag_resource(ResourceARN=arn, TagKeys=["a"])
+print(athena.list_tags_for_resource(ResourceARN=arn)["Tags"])
+id = athena.start_query_execution(WorkGroup=name, QueryString="VALUES 7, 8", QueryExecutionContext={"Database": name})["QueryExecutionId"]
+while athena.get_query_execution(QueryExecutionId=id)["QueryExecution"]["Status"]["State"] in ("QUEUED", "RUNNING"):
+    time.sleep(0.1)
+print(athena.get_query_results(QueryExecutionId=id, MaxResults=2)["ResultSet"]["Rows"][-1])
+athena.delete_work_group(WorkGroup=name, RecursiveDeleteOption=True)
+try:
+    athena.get_work_group(WorkGroup=name)
+except athena.exceptions.InvalidRequestException:
+    print("gone")
+`
+	output, err := command("python", "-c", script, newWorkgroup(t).name)
+	require.NoError(t, err, output)
+	require.Equal(t, "[{'Key': 'b', 'Value': '2'}]\n{'Data': [{'VarCharValue': '7'}]}\ngone\n", output)
+}
+
 func TestAQueryReadsAsItsCaller(t *testing.T) {
 	w := newWorkgroup(t)
 	for _, table := range []string{"open", "no_files", "no_entry"} {

@@ -51,6 +51,15 @@ func (g *Gateway) checkDependents(r *request) error {
 	return nil
 }
 
+// checkKeyLength keeps to S3's limit, which a long partition value can pass.
+func checkKeyLength(r *request) error {
+	const longestKey = 1024
+	if _, key := bucketAndKey(r.Request); r.service == "s3" && len(key) > longestKey {
+		return awsapi.Errorf(http.StatusBadRequest, "KeyTooLongError", "Your key is too long")
+	}
+	return nil
+}
+
 // checkTableVersion refuses an update of a version that is no longer the table's. Iceberg's
 // commits rely on this, and moto ignores it.
 func (g *Gateway) checkTableVersion(r *request) error {

@@ -173,7 +173,7 @@ func TestTheNetworkGivesPackagesAndIsHeldByTheApplication(t *testing.T) {
 	a := newApplication(t, func(in *emrserverless.CreateApplicationInput) { in.NetworkConfiguration = network })
 	require.Equal(t, "SUCCESS", a.run(t, "", listener).State)
 
-	output, err := command(nil, "aws", "ec2", "delete-subnet", "--subnet-id", subnet)
+	output, err := command("aws", "ec2", "delete-subnet", "--subnet-id", subnet)
 	require.Error(t, err)
 	require.Contains(t, output, "DependencyViolation")
 	inventory, err := sandbox.Gateway.Inventory(t.Context())

@@ -3,6 +3,7 @@
 package gateway
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"maps"
@@ -33,6 +34,7 @@ type Gateway struct {
 	moto    *moto.Server
 	server  http.Server
 	commits sync.Mutex // makes the check of a table's version and its update one step
+	logging sync.Map   // Bedrock's *invocationLogging, by awsapi.Scope
 
 	mu             sync.Mutex
 	calls          []Call
@@ -134,12 +136,18 @@ func (g *Gateway) dispatch(w http.ResponseWriter, r *request) error {
 // passOn gives moto a call that the caller may make and that AWS would not refuse.
 func (g *Gateway) passOn(w http.ResponseWriter, r *request) error {
 	if err := g.authorize(r); err != nil {
-		return err
+		return r.refuse(err)
 	}
 	if r.service == "s3" && r.URL.Query().Has("policy") {
 		return g.serveBucketPolicy(w, r)
 	}
-	if err := g.checkDependents(r); err != nil {
+	if r.service == "servicequotas" {
+		return g.serveQuota(w, r)
+	}
+	if r.service == "bedrock" {
+		return g.serveBedrock(w, r)
+	}
+	if err := cmp.Or(g.checkDependents(r), checkKeyLength(r)); err != nil {
 		return err
 	}
 	if r.service == "glue" && r.operation == "UpdateTable" {
@@ -160,16 +168,34 @@ func (g *Gateway) passOn(w http.ResponseWriter, r *request) error {
 		reply.Body = encodeKeys(reply.Body)
 		reply.Header.Del("Content-Length")
 	}
-	if r.service == "iam" {
-		g.Access.Forget()
+	if r.service == "s3" && r.Method == http.MethodGet {
+		if err := g.Access.AuthorizeRead(r.Context(), r.caller, reply.Header); err != nil {
+			return r.refuse(err)
+		}
 	}
-	if r.operation == "DeleteBucket" && reply.Status == http.StatusNoContent {
-		g.setBucketPolicy(r, nil)
+	if reply.Refusal() == nil {
+		if err := g.followUp(r); err != nil {
+			return err
+		}
 	}
 	maps.Copy(w.Header(), reply.Header)
 	w.Header().Del("Connection")
 	w.WriteHeader(reply.Status)
 	_, _ = w.Write(reply.Body) // Fails only for a status that has no body.
+	return nil
+}
+
+// followUp does what AWS does besides, once a call has succeeded.
+func (g *Gateway) followUp(r *request) error {
+	switch {
+	case r.service == "iam", r.service == "kms", r.operation == "PutEncryptionConfiguration":
+		g.Access.Forget()
+	case r.operation == "DeleteBucket":
+		g.Access.Forget()
+		g.setBucketPolicy(r, nil)
+	case r.operation == "DeleteNatGateway":
+		return g.freeAddress(r)
+	}
 	return nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"slices"
+	"strings"
 
 	"chatlake/sandbox/internal/access"
 	"chatlake/sandbox/internal/awsapi"
@@ -49,6 +50,19 @@ var listers = map[string]func(*survey){
 	"emr-serverless": func(s *survey) { s.add("application", s.EMR.Applications(s.scope)...) },
 	"athena":         func(s *survey) { s.add("workgroup", s.Athena.Workgroups(s.scope)...) },
 	"events":         func(s *survey) { s.add("rule", names(s.call("events", "ListRules", awsapi.Object{}).Rules)...) },
+	"sqs": func(s *survey) {
+		var listed struct{ QueueUrls []string }
+		s.err = cmp.Or(s.err, s.moto.JSON(s.ctx, s.scope, "sqs", "ListQueues", awsapi.Object{}, &listed))
+		s.add("queue", listed.QueueUrls...)
+	},
+	"monitoring": func(s *survey) {
+		s.add("alarm", moto.Elements[string](s.query("monitoring", "DescribeAlarms"), "AlarmName")...)
+	},
+	"bedrock": func(s *survey) {
+		if s.loggingOf(s.scope) != nil {
+			s.add("bedrock-logging", s.scope.Region)
+		}
+	},
 	"sns": func(s *survey) {
 		s.add("topic", moto.Elements[string](s.query("sns", "ListTopics"), "TopicArn")...)
 		s.add("subscription", moto.Elements[string](s.query("sns", "ListSubscriptions"), "SubscriptionArn")...)
@@ -72,7 +86,6 @@ type named struct{ Name, KeyID string }
 // listing has the fields of every JSON reply that the survey reads.
 type listing struct {
 	DatabaseList, TableList, SecretList, Rules, Keys, Schedules []named
-	KeyMetadata                                                 struct{ KeyState, KeyManager string }
 }
 
 func names(items []named) []string {
@@ -111,7 +124,10 @@ func (s *survey) catalog() {
 
 func (s *survey) keys() {
 	for _, id := range names(s.call("kms", "ListKeys", awsapi.Object{}).Keys) {
-		if key := s.call("kms", "DescribeKey", awsapi.Object{"KeyId": id}).KeyMetadata; key.KeyState != "PendingDeletion" && key.KeyManager != "AWS" {
+		key, err := s.moto.Key(s.ctx, s.scope, id)
+		s.err = cmp.Or(s.err, err)
+		managedByAWS := len(key.Aliases) > 0 && strings.HasPrefix(key.Aliases[0].AliasName, "alias/aws/")
+		if key.KeyMetadata.KeyState != "PendingDeletion" && !managedByAWS {
 			s.add("key", id)
 		}
 	}

@@ -39,6 +39,6 @@ assert sorted(o.key for o in bucket.object_versions.page_size(2)) == sorted(keys
 bucket.object_versions.delete()
 bucket.delete()
 `
-	output, err := command(nil, "python", "-c", script, newBucket(t))
+	output, err := command("python", "-c", script, newBucket(t))
 	require.NoError(t, err, output)
 }

@@ -13,8 +13,8 @@ import (
 	"chatlake/sandbox/internal/policy"
 )
 
-// authorize holds a call for moto to the caller's policies. Outside S3 and Glue it checks the
-// action alone.
+// authorize holds a call for moto to the caller's policies. For a service that it does not list, it
+// checks the action alone.
 func (g *Gateway) authorize(r *request) error {
 	if !access.Enforced(r.caller) {
 		return nil
@@ -28,6 +28,14 @@ func (g *Gateway) authorize(r *request) error {
 		needs = s3Needs(r)
 	case "glue":
 		needs = glueNeeds(r)
+	case "ec2":
+		needs = g.ec2Needs(r)
+	case "iam":
+		needs = g.iamNeeds(r)
+	case "monitoring":
+		needs[0].Action = "cloudwatch:" + r.operation
+	case "kms":
+		return g.authorizeKMS(r)
 	}
 	if r.failQuery != nil {
 		for i := range needs {
@@ -36,8 +44,9 @@ func (g *Gateway) authorize(r *request) error {
 		}
 	}
 	err := g.Access.Authorize(r.Context(), r.caller, needs...)
-	if err != nil && r.failQuery != nil && r.service == "s3" {
-		r.failQuery(err) // Trino would retry for more than a minute.
+	if err == nil && r.service == "s3" && r.operation == "PutObject" {
+		bucket, _ := bucketAndKey(r.Request)
+		return g.Access.AuthorizeWrite(r.Context(), r.caller, bucket, r.Header, r.URL.Query().Has("uploadId"))
 	}
 	return err
 }

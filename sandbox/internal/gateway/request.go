@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"chatlake/sandbox/internal/access"
+	"chatlake/sandbox/internal/athena"
 	"chatlake/sandbox/internal/awsapi"
 	"chatlake/sandbox/internal/emr"
 	"chatlake/sandbox/internal/trino"
@@ -30,6 +31,8 @@ var schedulerVerbs = map[string]string{
 	http.MethodGet: "Get", http.MethodPost: "Create", http.MethodPut: "Update", http.MethodDelete: "Delete",
 }
 
+var loggingVerbs = map[string]string{http.MethodGet: "Get", http.MethodPut: "Put", http.MethodDelete: "Delete"}
+
 func (g *Gateway) identify(raw *http.Request, body []byte) *request {
 	r := &request{Request: raw, body: body}
 	var accessKey, region string
@@ -47,10 +50,16 @@ func (g *Gateway) identify(raw *http.Request, body []byte) *request {
 		r.operation = target
 	case r.service == "s3":
 		r.operation = s3Action(raw)
+	case r.service == athena.Name:
+		r.operation, r.body = athena.FromRoute(raw, body)
+	case r.service == "lakeformation":
+		r.operation = strings.TrimPrefix(raw.URL.Path, "/")
 	case r.service == emr.Name:
 		r.operation = emr.Operation(raw)
 	case r.service == "scheduler" && strings.HasPrefix(raw.URL.Path, "/schedules/"):
 		r.operation = schedulerVerbs[raw.Method] + "Schedule"
+	case r.service == "bedrock" && raw.URL.Path == loggingPath:
+		r.operation = loggingVerbs[raw.Method] + "ModelInvocationLoggingConfiguration"
 	default:
 		r.form, _ = url.ParseQuery(string(body)) // Another protocol leaves the operation unnamed.
 		r.operation = r.form.Get("Action")
@@ -59,6 +68,14 @@ func (g *Gateway) identify(raw *http.Request, body []byte) *request {
 		r.service = "sts"
 	}
 	return r
+}
+
+// refuse also fails the query that a call to S3 is for, since Trino would retry for more than a minute.
+func (r *request) refuse(err error) error {
+	if r.failQuery != nil && r.service == "s3" {
+		r.failQuery(err)
+	}
+	return err
 }
 
 // bucketAndKey reads a path-style address, which clients use when the endpoint is an IP address.

@@ -66,10 +66,8 @@ func query(t *testing.T, service, action string, parameters ...string) []byte {
 }
 
 // command runs the AWS CLI or Python in the sandbox's environment.
-func command(env []string, name string, args ...string) (string, error) {
-	cmd := sandbox.Command(name, args...)
-	cmd.Env = append(cmd.Env, env...)
-	output, err := cmd.CombinedOutput()
+func command(name string, args ...string) (string, error) {
+	output, err := sandbox.Command(name, args...).CombinedOutput()
 	return string(output), err
 }
 

@@ -4,6 +4,7 @@ package moto
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"encoding/xml"
@@ -37,6 +38,15 @@ type Reply struct {
 	Body   []byte
 }
 
+// launcher mends moto, which fails to delete a key that has a delete marker once versioning is
+// suspended, as it is during a destroy.
+const launcher = `
+from moto.s3.models import FakeDeleteMarker
+from moto.server import main
+FakeDeleteMarker.dispose = lambda self: None
+main()
+`
+
 // Start starts the moto of a tool environment, with its files in dir.
 func Start(ctx context.Context, toolEnv, dir string) (*Server, error) {
 	port, err := process.FreePort()
@@ -47,7 +57,7 @@ func Start(ctx context.Context, toolEnv, dir string) (*Server, error) {
 		Transport:     &http.Transport{DisableCompression: true, DisableKeepAlives: true},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
-	cmd := exec.Command(filepath.Join(toolEnv, "bin", "moto_server"), "--host", "127.0.0.1", "--port", strconv.Itoa(port))
+	cmd := exec.Command(filepath.Join(toolEnv, "bin", "python"), "-P", "-c", launcher, "--host", "127.0.0.1", "--port", strconv.Itoa(port))
 	cmd.Env = []string{"TMPDIR=" + dir, "HOME=" + dir, "AWS_EC2_METADATA_DISABLED=true", "MOTO_EC2_LOAD_DEFAULT_AMIS=false"}
 	s.group, err = process.Serve(ctx, cmd, filepath.Join(dir, "moto.log"), func() bool {
 		connection, err := net.Dial("tcp", s.address)
@@ -95,22 +105,30 @@ func (s *Server) Do(ctx context.Context, r Request) (Reply, error) {
 	return Reply{Status: response.StatusCode, Header: response.Header, Body: body}, err
 }
 
-// Call is Do for a request that should succeed. A refusal is an *awsapi.Error.
+// Call is Do for a request that should succeed.
 func (s *Server) Call(ctx context.Context, r Request) ([]byte, error) {
 	reply, err := s.Do(ctx, r)
-	if err != nil || reply.Status < http.StatusMultipleChoices {
-		return reply.Body, err
+	if err = cmp.Or(err, reply.Refusal()); err != nil {
+		return nil, err
 	}
-	refusal := &awsapi.Error{Status: reply.Status, Code: First(reply.Body, "Code"), Message: First(reply.Body, "Message")}
-	if refusal.Code == "" {
-		refusal.Code, refusal.Message = http.StatusText(reply.Status), string(reply.Body)
-	}
-	return nil, refusal
+	return reply.Body, nil
 }
 
-var queryVersions = map[string]string{"ec2": "2016-11-15", "iam": "2010-05-08", "sns": "2010-03-31"}
+// Refusal is an *awsapi.Error, or nil if the call succeeded.
+func (r Reply) Refusal() error {
+	if r.Status < http.StatusMultipleChoices {
+		return nil
+	}
+	refusal := &awsapi.Error{Status: r.Status, Code: First(r.Body, "Code"), Message: First(r.Body, "Message")}
+	if refusal.Code == "" {
+		refusal.Code, refusal.Message = http.StatusText(r.Status), string(r.Body)
+	}
+	return refusal
+}
 
-// Query calls EC2, IAM or SNS, with parameters as name, value, name, value.
+var queryVersions = map[string]string{"ec2": "2016-11-15", "iam": "2010-05-08", "sns": "2010-03-31", "monitoring": "2010-08-01"}
+
+// Query calls a service of the query protocol, with parameters as name, value, name, value.
 func (s *Server) Query(ctx context.Context, scope awsapi.Scope, service, action string, parameters ...string) ([]byte, error) {
 	form := url.Values{"Action": {action}, "Version": {queryVersions[service]}}
 	for i := 0; i < len(parameters); i += 2 {
@@ -122,9 +140,9 @@ func (s *Server) Query(ctx context.Context, scope awsapi.Scope, service, action 
 	})
 }
 
-var jsonTargets = map[string]string{"glue": "AWSGlue", "kms": "TrentService", "secretsmanager": "secretsmanager", "events": "AWSEvents"}
+var jsonTargets = map[string]string{"glue": "AWSGlue", "kms": "TrentService", "secretsmanager": "secretsmanager", "events": "AWSEvents", "sqs": "AmazonSQS"}
 
-// JSON calls Glue, KMS, Secrets Manager or EventBridge.
+// JSON calls a service of the JSON protocol.
 func (s *Server) JSON(ctx context.Context, scope awsapi.Scope, service, operation string, in awsapi.Object, out any) error {
 	body, err := json.Marshal(in)
 	if err != nil {
@@ -142,14 +160,19 @@ func (s *Server) JSON(ctx context.Context, scope awsapi.Scope, service, operatio
 
 // S3 calls a method on a bucket or, given a key, on an object.
 func (s *Server) S3(ctx context.Context, scope awsapi.Scope, method, bucket, key string, body []byte) ([]byte, error) {
+	return s.Call(ctx, S3Request(scope, method, bucket, key, body))
+}
+
+// S3Request is the request that S3 sends.
+func S3Request(scope awsapi.Scope, method, bucket, key string, body []byte) Request {
 	target := url.URL{Path: "/" + bucket}
 	if key != "" {
 		target.Path += "/" + key
 	}
-	return s.Call(ctx, Request{
+	return Request{
 		Scope: scope, Service: "s3", Method: method, Target: target.EscapedPath(), Body: body,
 		Header: http.Header{"Content-Type": {"application/octet-stream"}},
-	})
+	}
 }
 
 // Elements decodes every element of a name in an XML document, at any depth.

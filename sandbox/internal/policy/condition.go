@@ -10,7 +10,8 @@ import (
 // from a request means something. Any other key can be evaluated only in a request that has it.
 var knownKeys = []string{
 	"aws:calledvia", "aws:principalaccount", "aws:principalarn", "aws:requestedregion", "aws:resourceaccount",
-	"aws:securetransport", "aws:sourceaccount", "aws:sourcearn", "iam:passedtoservice", "kms:viaservice",
+	"aws:securetransport", "aws:sourceaccount", "aws:sourcearn", "ec2:createaction", "iam:passedtoservice",
+	"iam:permissionsboundary", "kms:resourcealiases", "kms:viaservice",
 	"s3:delimiter", "s3:prefix", "s3:resourceaccount", "sts:externalid",
 }
 

@@ -18,7 +18,7 @@ var propertyOfOption = map[string]string{
 	"--py-files": "spark.submit.pyFiles", "--jars": "spark.jars", "--packages": "spark.jars.packages",
 	"--driver-cores": "spark.driver.cores", "--driver-memory": "spark.driver.memory", "--name": "spark.app.name",
 	"--executor-cores": "spark.executor.cores", "--executor-memory": "spark.executor.memory",
-	"--num-executors": "spark.executor.instances",
+	"--num-executors": "spark.executor.instances", "--archives": "spark.archives",
 }
 
 // ParseParameters reads a run's sparkSubmitParameters.

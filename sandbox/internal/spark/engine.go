@@ -96,7 +96,7 @@ func (w workspace) drive(ctx context.Context, conf Conf, started func()) (Result
 
 // command fetches the job's files. A script that does not mention Spark runs without a JVM.
 func (w workspace) command(ctx context.Context, conf Conf) (cmd *exec.Cmd, usesSpark bool, err error) {
-	classPath, err := w.classPath(ctx, conf)
+	jars, err := w.jobJars(ctx, conf)
 	if err != nil {
 		return nil, false, err
 	}
@@ -113,7 +113,7 @@ func (w workspace) command(ctx context.Context, conf Conf) (cmd *exec.Cmd, usesS
 	}
 	env := w.environment(conf)
 	if usesSpark = bytes.Contains(bytes.ToLower(script), []byte("spark")); usesSpark {
-		w.localize(conf, classPath, pyFiles)
+		w.localize(conf, jars, pyFiles)
 		// A file keeps secrets off the command line.
 		properties := filepath.Join(w.dir, "spark-defaults.conf")
 		err = os.WriteFile(properties, conf.properties(), 0o600)

@@ -3,10 +3,12 @@ package spark
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -40,10 +42,9 @@ func (w workspace) download(ctx context.Context, uri string) (string, error) {
 	return local, os.WriteFile(local, content, 0o600)
 }
 
-// classPath takes the jars and packages out of conf and gives their local paths, with the jars
-// that EMR's image always has.
-func (w workspace) classPath(ctx context.Context, conf Conf) ([]string, error) {
-	jars := []string{w.jar("hadoop-aws"), w.jar("aws-java-sdk-bundle"), w.jar("iceberg-aws-bundle")}
+// jobJars takes the jars and packages out of conf and gives their local paths.
+func (w workspace) jobJars(ctx context.Context, conf Conf) ([]string, error) {
+	var jars []string
 	for _, uri := range conf.take("spark.jars") {
 		local := w.jar("iceberg-spark-runtime-3.5_2.12")
 		if uri != bundledIceberg {
@@ -69,7 +70,9 @@ func (w workspace) classPath(ctx context.Context, conf Conf) ([]string, error) {
 func (w workspace) jar(artifact string) string { return filepath.Join(w.Jars, artifact+".jar") }
 
 // localize makes conf run in one JVM, against the sandbox.
-func (w workspace) localize(conf Conf, classPath, pyFiles []string) {
+func (w workspace) localize(conf Conf, jars, pyFiles []string) {
+	// Only what EMR's image always has is on the system class path. Spark's child class loader takes the rest.
+	classPath := []string{w.jar("hadoop-aws"), w.jar("aws-java-sdk-bundle"), w.jar("iceberg-aws-bundle")}
 	for _, key := range slices.Collect(maps.Keys(conf)) {
 		if catalog, ok := strings.CutSuffix(key, ".catalog-impl"); ok {
 			conf[catalog+".glue.endpoint"], conf[catalog+".s3.endpoint"] = w.Endpoint, w.Endpoint
@@ -78,11 +81,12 @@ func (w workspace) localize(conf Conf, classPath, pyFiles []string) {
 	}
 	maps.Copy(conf, Conf{
 		"spark.master":                  "local[2]",
+		"spark.jars":                    strings.Join(jars, ","),
 		"spark.submit.pyFiles":          strings.Join(pyFiles, ","),
 		"spark.driver.memory":           "3g",
 		"spark.driver.host":             "127.0.0.1",
 		"spark.driver.bindAddress":      "127.0.0.1",
-		"spark.driver.extraClassPath":   strings.Join(classPath, ":"),
+		"spark.driver.extraClassPath":   strings.Join(append(w.log4jOfSpark(), classPath...), ":"),
 		"spark.driver.extraJavaOptions": fmt.Sprintf("%s -Djava.io.tmpdir=%q %s", cheapJVM, w.dir, conf["spark.driver.extraJavaOptions"]),
 		"spark.local.dir":               w.dir,
 		"spark.ui.enabled":              "false",
@@ -96,7 +100,10 @@ func (w workspace) localize(conf Conf, classPath, pyFiles []string) {
 	})
 }
 
-// environment is all that the driver gets: nothing of the sandbox's own environment is in it.
+// wayOut matches the variables by which this machine reaches package indexes and model hubs.
+var wayOut = regexp.MustCompile(`^(PIP_\w+|HF_ENDPOINT|SSL_CERT_(FILE|DIR)|REQUESTS_CA_BUNDLE|(?i:https_proxy|no_proxy))=`)
+
+// environment is all that the driver gets. Of the sandbox's own environment, a run with a network gets the way out.
 func (w workspace) environment(conf Conf) []string {
 	env := []string{
 		"PATH=" + filepath.Join(w.ToolEnv, "bin") + ":/usr/bin:/bin", "HOME=" + w.dir, "TMPDIR=" + w.dir, "LANG=C.UTF-8", "TZ=UTC",
@@ -105,12 +112,26 @@ func (w workspace) environment(conf Conf) []string {
 		"AWS_REGION=" + w.job.Scope.Region, "AWS_ACCESS_KEY_ID=" + w.keys.AccessKeyID,
 		"AWS_SECRET_ACCESS_KEY=" + w.keys.SecretAccessKey, "AWS_SESSION_TOKEN=" + w.keys.SessionToken,
 	}
+	for _, variable := range os.Environ() {
+		if w.job.HasNetwork && wayOut.MatchString(variable) {
+			env = append(env, variable)
+		}
+	}
 	for key, value := range conf {
 		if name, ok := strings.CutPrefix(key, "spark.emr-serverless.driverEnv."); ok {
 			env = append(env, name+"="+value)
 		}
 	}
 	return append(env, "AWS_ENDPOINT_URL="+w.Endpoint, "AWS_EC2_METADATA_DISABLED=true")
+}
+
+// log4jOfSpark must precede the copy in iceberg-aws-bundle, which would start each run's output with a warning.
+func (w workspace) log4jOfSpark() []string {
+	jars, _ := fs.Glob(os.DirFS(w.ToolEnv), "lib/python*/site-packages/pyspark/jars/log4j-api-*.jar") // The pattern is valid.
+	for i, jar := range jars {
+		jars[i] = filepath.Join(w.ToolEnv, jar)
+	}
+	return jars
 }
 
 func (w workspace) python() string { return filepath.Join(w.ToolEnv, "bin", "python") }

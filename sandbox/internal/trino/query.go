@@ -13,7 +13,7 @@ import (
 
 // Column describes a column of a result.
 type Column struct {
-	Name          string
+	Name, Type    string
 	TypeSignature struct{ RawType string }
 }
 

@@ -30,6 +30,8 @@ func departures(resourceName string, schema shim.SchemaMap) fields {
 			"abort_incomplete_multipart_upload": object(nil), "expiration": object(nil), "noncurrent_version_expiration": object(nil),
 			"filter": object(fields{"and": object(nil), "tag": object(nil)}),
 		}}}}
+	case "aws_cloudwatch_metric_alarm":
+		return fields{"alarm_name": {Name: "name"}}
 	case "aws_security_group":
 		return fields{"egress": {Name: "egress"}, "ingress": {Name: "ingress"}}
 	case "aws_sns_topic_subscription":

@@ -9,6 +9,7 @@ var resources = map[string]tokens.Type{
 	"aws_athena_workgroup":                               "aws:athena/workgroup:Workgroup",
 	"aws_cloudwatch_event_rule":                          "aws:cloudwatch/eventRule:EventRule",
 	"aws_cloudwatch_event_target":                        "aws:cloudwatch/eventTarget:EventTarget",
+	"aws_cloudwatch_metric_alarm":                        "aws:cloudwatch/metricAlarm:MetricAlarm",
 	"aws_eip":                                            "aws:ec2/eip:Eip",
 	"aws_emrserverless_application":                      "aws:emrserverless/application:Application",
 	"aws_glue_catalog_database":                          "aws:glue/catalogDatabase:CatalogDatabase",
@@ -38,6 +39,7 @@ var resources = map[string]tokens.Type{
 	"aws_sns_topic":                                      "aws:sns/topic:Topic",
 	"aws_sns_topic_policy":                               "aws:sns/topicPolicy:TopicPolicy",
 	"aws_sns_topic_subscription":                         "aws:sns/topicSubscription:TopicSubscription",
+	"aws_sqs_queue":                                      "aws:sqs/queue:Queue",
 	"aws_subnet":                                         "aws:ec2/subnet:Subnet",
 	"aws_vpc":                                            "aws:ec2/vpc:Vpc",
 	"aws_vpc_endpoint":                                   "aws:ec2/vpcEndpoint:VpcEndpoint",
@@ -50,4 +52,5 @@ var functions = map[string]tokens.ModuleMember{
 	"aws_partition":                   "aws:index/getPartition:getPartition",
 	"aws_region":                      "aws:index/getRegion:getRegion",
 	"aws_subnet":                      "aws:ec2/getSubnet:getSubnet",
+	"aws_subnets":                     "aws:ec2/getSubnets:getSubnets",
 }

@@ -11,6 +11,7 @@ import (
 	awsathena "github.com/aws/aws-sdk-go-v2/service/athena"
 	"github.com/aws/aws-sdk-go-v2/service/athena/types"
 
+	"chatlake/assets"
 	"chatlake/internal/savedquery"
 )
 
@@ -24,6 +25,8 @@ const (
 // API is the part of Athena's client that a Client uses.
 type API interface {
 	awsathena.GetQueryResultsAPIClient
+	awsathena.ListNamedQueriesAPIClient
+	BatchGetNamedQuery(context.Context, *awsathena.BatchGetNamedQueryInput, ...func(*awsathena.Options)) (*awsathena.BatchGetNamedQueryOutput, error)
 	StartQueryExecution(context.Context, *awsathena.StartQueryExecutionInput, ...func(*awsathena.Options)) (*awsathena.StartQueryExecutionOutput, error)
 	GetQueryExecution(context.Context, *awsathena.GetQueryExecutionInput, ...func(*awsathena.Options)) (*awsathena.GetQueryExecutionOutput, error)
 	StopQueryExecution(context.Context, *awsathena.StopQueryExecutionInput, ...func(*awsathena.Options)) (*awsathena.StopQueryExecutionOutput, error)
@@ -34,6 +37,8 @@ type Client struct {
 	API       API
 	Workgroup string
 	Database  string
+	// Readers is the group that can read the workgroup's results.
+	Readers assets.Readers
 	// Watch, if set, hears of every look at a query.
 	Watch func(Progress)
 }

@@ -20,6 +20,8 @@ type option = func(*awsathena.Options)
 
 // fake has one query, whose result has the single column "word".
 type fake struct {
+	athena.API
+
 	kind     types.StatementType
 	pages    [][]string
 	onStart  func()

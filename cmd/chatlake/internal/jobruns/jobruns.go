@@ -1,4 +1,4 @@
-// Package jobruns reads an EMR Serverless application's runs and their driver logs.
+// Package jobruns starts an EMR Serverless application's runs, and reads them and their driver logs.
 package jobruns
 
 import (
@@ -11,18 +11,21 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/emrserverless"
 	"github.com/aws/aws-sdk-go-v2/service/emrserverless/types"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
+
+	"chatlake/internal/emrruns"
 )
 
 // EMR is the part of EMR Serverless's client that an Application uses.
 type EMR interface {
 	emrserverless.ListJobRunsAPIClient
+	StartJobRun(context.Context, *emrserverless.StartJobRunInput, ...func(*emrserverless.Options)) (*emrserverless.StartJobRunOutput, error)
 	GetJobRun(context.Context, *emrserverless.GetJobRunInput, ...func(*emrserverless.Options)) (*emrserverless.GetJobRunOutput, error)
 }
 
 // S3 is the part of S3's client that an Application uses.
 type S3 interface {
 	s3.ListObjectsV2APIClient
-	GetObject(context.Context, *s3.GetObjectInput, ...func(*s3.Options)) (*s3.GetObjectOutput, error)
+	emrruns.Objects
 }
 
 // Application is an EMR Serverless application and the s3:// folder of its logs.
@@ -35,20 +38,9 @@ type Application struct {
 
 // Runs lists the runs, newest first. With states, it lists only runs in one of them.
 func (a Application) Runs(ctx context.Context, states ...types.JobRunState) ([]types.JobRunSummary, error) {
-	var runs []types.JobRunSummary
-	pages := emrserverless.NewListJobRunsPaginator(a.EMR, &emrserverless.ListJobRunsInput{
-		ApplicationId: &a.ID, States: states, MaxResults: aws.Int32(50),
-	})
-	for pages.HasMorePages() {
-		page, err := pages.NextPage(ctx)
-		if err != nil {
-			return nil, fmt.Errorf("listing the runs of application %s: %w", a.ID, err)
-		}
-		runs = append(runs, page.JobRuns...)
-	}
-	// The API promises no order.
-	slices.SortStableFunc(runs, func(a, b types.JobRunSummary) int { return b.CreatedAt.Compare(*a.CreatedAt) })
-	return runs, nil
+	runs, err := emrruns.List(ctx, a.EMR, emrserverless.ListJobRunsInput{ApplicationId: &a.ID, States: states})
+	slices.Reverse(runs)
+	return runs, err
 }
 
 // Run returns all that EMR knows of one run.

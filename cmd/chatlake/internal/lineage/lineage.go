@@ -1,73 +1,49 @@
-// Package lineage finds the OpenLineage events in a driver's log and joins them into one graph.
+// Package lineage finds the job's own OpenLineage event in a driver's log, and reduces it to a graph for people.
 package lineage
 
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
-	"maps"
 	"path"
-	"slices"
 	"strings"
 )
 
-// logger is the class through which the listener logs each event, as one line of JSON.
-const logger = "ConsoleTransport"
-
-// Graph says which datasets a run made from which.
-type Graph struct {
-	Events int
-	// Datasets are those that a finished write read or wrote.
-	Datasets []Dataset
-	Edges    []Edge
-}
-
-// Dataset is a table, or a file or folder outside the catalog.
-type Dataset struct {
-	Location string
-	Name     string
-	IsTable  bool
-}
-
-// Edge leads from the location of an input to that of an output.
-type Edge struct{ From, To string }
+// producer marks the job's own event. The listener's events describe Spark's steps, which no user knows.
+const producer = "urn:chatlake:job"
 
 type event struct {
-	EventType       string
-	Run             struct{ RunID string }
-	Inputs, Outputs []reference
-}
-
-type reference struct {
-	Namespace, Name string
-	Facets          struct {
-		Symlinks struct{ Identifiers []struct{ Name, Type string } }
+	Producer string
+	Inputs   []reference
+	Outputs  []struct {
+		reference
+		Facets struct {
+			ColumnLineage struct {
+				Fields map[string]struct{ InputFields []reference }
+			}
+		}
 	}
 }
 
-// Read builds the graph from Spark's log.
+type reference struct{ Namespace, Name string }
+
+func (r reference) dataset(isTable bool) Dataset {
+	location := strings.TrimSuffix(r.Namespace+"/"+strings.Trim(r.Name, "/"), "/")
+	return Dataset{Location: location, Name: path.Base(location), IsTable: isTable}
+}
+
+// Read builds the graph from Spark's log. The graph is empty if the log has no event of the job's.
 func Read(log io.Reader) (Graph, error) {
-	var count int
-	// Spark reports each statement as a run, whose events may each name only some of its datasets.
-	statements := map[string]*statement{}
 	lines := bufio.NewReader(log)
 	for {
 		line, err := lines.ReadBytes('\n')
 		if e, ok := parseEvent(line); ok {
-			count++
-			if statements[e.Run.RunID] == nil {
-				statements[e.Run.RunID] = &statement{}
-			}
-			statements[e.Run.RunID].add(e)
+			return e.graph(), nil
 		}
 		if errors.Is(err, io.EOF) {
-			foldCrowdedFolders(statements)
-			graph := join(statements)
-			graph.Events = count
-			return graph, nil
+			return Graph{}, nil
 		}
 		if err != nil {
 			return Graph{}, err
@@ -77,63 +53,27 @@ func Read(log io.Reader) (Graph, error) {
 
 func parseEvent(line []byte) (e event, ok bool) {
 	start := bytes.IndexByte(line, '{')
-	if start < 0 || !bytes.Contains(line[:start], []byte(logger)) {
+	if start < 0 || !bytes.Contains(line, []byte(producer)) {
 		return e, false
 	}
 	err := json.Unmarshal(line[start:], &e)
-	return e, err == nil && e.Run.RunID != ""
+	return e, err == nil && e.Producer == producer
 }
 
-type statement struct {
-	inputs, outputs []Dataset
-	complete        bool
-}
-
-func (s *statement) add(e event) {
-	s.complete = s.complete || e.EventType == "COMPLETE"
+func (e event) graph() Graph {
+	var datasets []Dataset
 	for _, input := range e.Inputs {
-		s.inputs = append(s.inputs, input.dataset())
+		datasets = append(datasets, input.dataset(false))
 	}
+	origins := sources{}
 	for _, output := range e.Outputs {
-		s.outputs = append(s.outputs, output.dataset())
-	}
-}
-
-// dataset prefers a table's name in the catalog, "table/DB/NAME" in Glue and "DB.NAME" elsewhere.
-func (r reference) dataset() Dataset {
-	dataset := Dataset{Location: r.Namespace + "/" + strings.Trim(r.Name, "/"), Name: path.Base(r.Name)}
-	for _, link := range r.Facets.Symlinks.Identifiers {
-		if link.Type == "TABLE" {
-			dataset.Name, dataset.IsTable = link.Name[strings.LastIndexAny(link.Name, "/.")+1:], true
-		}
-	}
-	return dataset
-}
-
-func join(statements map[string]*statement) Graph {
-	datasets := map[string]Dataset{}
-	edges := map[Edge]bool{}
-	for _, s := range statements {
-		if !s.complete || len(s.outputs) == 0 {
-			continue
-		}
-		for _, dataset := range slices.Concat(s.inputs, s.outputs) {
-			if !datasets[dataset.Location].IsTable {
-				datasets[dataset.Location] = dataset
-			}
-		}
-		for _, output := range s.outputs {
-			for _, input := range s.inputs {
-				if input.Location != output.Location { // a merge reads its own target
-					edges[Edge{input.Location, output.Location}] = true
-				}
+		table := output.dataset(true)
+		datasets = append(datasets, table)
+		for _, column := range output.Facets.ColumnLineage.Fields {
+			for _, field := range column.InputFields {
+				origins.add(table.Location, field.dataset(false).Location)
 			}
 		}
 	}
-	return Graph{
-		Datasets: slices.SortedFunc(maps.Values(datasets), func(a, b Dataset) int { return cmp.Compare(a.Location, b.Location) }),
-		Edges: slices.SortedFunc(maps.Keys(edges), func(a, b Edge) int {
-			return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To))
-		}),
-	}
+	return simplified(datasets, origins)
 }

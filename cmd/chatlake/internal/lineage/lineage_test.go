@@ -2,6 +2,7 @@ package lineage_test
 
 import (
 	"fmt"
+	"path"
 	"strings"
 	"testing"
 
@@ -11,55 +12,53 @@ import (
 	"chatlake/cmd/chatlake/internal/lineage"
 )
 
-func file(name string) string {
-	return fmt.Sprintf(`{"namespace": "s3://lake", "name": "raw/%s"}`, name)
+func reference(name string) string {
+	return fmt.Sprintf(`"namespace": "s3://lake", "name": %q`, name)
 }
 
-func table(name string) string {
-	return fmt.Sprintf(`{"namespace": "s3://lake", "name": "warehouse/%s", "facets": {"symlinks": {"identifiers": `+
-		`[{"namespace": "arn:aws:glue:us-east-2:123456789012", "name": "table/db/%[1]s", "type": "TABLE"}]}}}`, name)
-}
-
-func logLine(run, kind, inputs, outputs string) string {
-	return fmt.Sprintf(`25/03/04 10:00:00 INFO ConsoleTransport: {"eventType": %q, "run": {"runId": %q}, "inputs": [%s], "outputs": [%s]}`,
-		kind, run, inputs, outputs)
-}
-
-func TestReadJoinsTheEventsOfFinishedWrites(t *testing.T) {
-	graph, err := lineage.Read(strings.NewReader(strings.Join([]string{
-		`25/03/04 10:00:00 INFO SparkContext: {"run": {"runId": "not an event"}}`,
-		logLine("load", "START", file("chats.csv"), ""),
-		logLine("only reads", "COMPLETE", file("users.csv"), ""),
-		logLine("load", "COMPLETE", "", table("chats")),
-		logLine("failed", "FAIL", table("chats"), table("never")),
-		logLine("cut short", "COMPLETE", table("chats"), table("never"))[:90],
-		// Events with column lineage are far longer than a bufio.Scanner's line.
-		logLine("merge", "COMPLETE", table("chats")+","+strings.Repeat(" ", 1<<20)+table("counts"), table("counts")),
-	}, "\n")))
-	require.NoError(t, err)
-	assert.Equal(t, lineage.Graph{
-		Events: 5,
-		Datasets: []lineage.Dataset{
-			{Location: "s3://lake/raw/chats.csv", Name: "chats.csv"},
-			{Location: "s3://lake/warehouse/chats", Name: "chats", IsTable: true},
-			{Location: "s3://lake/warehouse/counts", Name: "counts", IsTable: true},
-		},
-		Edges: []lineage.Edge{
-			{From: "s3://lake/raw/chats.csv", To: "s3://lake/warehouse/chats"},
-			{From: "s3://lake/warehouse/chats", To: "s3://lake/warehouse/counts"},
-		},
-	}, graph)
-}
-
-func TestAFileADayIsOneFolder(t *testing.T) {
-	inputs := []string{file("users.csv")}
-	for day := range 365 {
-		inputs = append(inputs, file(fmt.Sprintf("chats/%d.csv", day)))
+func output(name string, sources ...string) string {
+	var fields []string
+	for _, source := range sources {
+		fields = append(fields, "{"+reference(source)+"}")
 	}
-	graph, err := lineage.Read(strings.NewReader(logLine("load", "COMPLETE", strings.Join(inputs, ","), table("chats"))))
+	return fmt.Sprintf(`{%s, "facets": {"columnLineage": {"fields": {"c": {"inputFields": [%s]}}}}}`, reference(name), strings.Join(fields, ","))
+}
+
+func logLine(producer string, outputs ...string) string {
+	return fmt.Sprintf(`25/03/04 10:00:00 INFO OpenLineage: {"producer": %q, "inputs": [{%s}], "outputs": [%s]}`,
+		producer, reference("raw/chats.csv"), strings.Join(outputs, ","))
+}
+
+func TestTheGraphIsConnectedAndHasOnlyWhatAUserKnows(t *testing.T) {
+	own := logLine("urn:chatlake:job",
+		output("w/chat_conversations", "raw/chats.csv"),
+		output("w/rejected_rows"),
+		output("w/state_source_files", "raw/chats.csv"),
+		// An event is far longer than a bufio.Scanner's line.
+		strings.Repeat(" ", 1<<20)+output("w/messages", "w/chat_conversations", "w/messages"),
+		output("w/state_word_totals", "w/messages"),
+		output("w/word_counts_global", "w/state_word_totals"),
+		output("w/word_counts_by_day", "w/messages", "w/chat_conversations"),
+	)
+	graph, err := lineage.Read(strings.NewReader(strings.Join([]string{logLine("listener", output("w/never", "raw/chats.csv")), own[:120], own}, "\n")))
 	require.NoError(t, err)
-	assert.Equal(t, []lineage.Edge{
-		{From: "s3://lake/raw/chats", To: "s3://lake/warehouse/chats"},
-		{From: "s3://lake/raw/users.csv", To: "s3://lake/warehouse/chats"},
-	}, graph.Edges)
+
+	var names, edges []string
+	for _, dataset := range graph.Datasets {
+		names = append(names, dataset.Name)
+		assert.Equal(t, dataset.IsTable, dataset.Description != "", dataset.Name)
+	}
+	for _, edge := range graph.Edges {
+		edges = append(edges, path.Base(edge.From)+" > "+path.Base(edge.To))
+	}
+	assert.Equal(t, []string{"chats.csv", "chat_conversations", "messages", "word_counts_global", "word_counts_by_day"}, names)
+	assert.Equal(t, []string{
+		"chats.csv > chat_conversations", "chat_conversations > messages", "messages > word_counts_global", "messages > word_counts_by_day",
+	}, edges)
+}
+
+func TestALogWithoutTheEventGivesNoGraph(t *testing.T) {
+	graph, err := lineage.Read(strings.NewReader(logLine("listener", output("w/users", "raw/chats.csv"))))
+	require.NoError(t, err)
+	assert.Empty(t, graph.Edges)
 }

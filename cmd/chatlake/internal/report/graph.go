@@ -12,12 +12,12 @@ import (
 
 // Sizes of the lineage drawing, in pixels.
 const (
-	nodeWidth  = 220
-	nodeHeight = 34
+	nodeWidth  = 176
+	nodeHeight = 32
 	rowStep    = nodeHeight + 12
-	columnStep = nodeWidth + 90
+	columnStep = nodeWidth + 50
 	arcMargin  = 80
-	nodeLabel  = 28 // characters
+	nodeLabel  = 24 // characters
 )
 
 // drawing is a graph with every part in its place.
@@ -52,7 +52,7 @@ func wideDrawing(graph lineage.Graph) drawing {
 	}
 	return connect(graph, nodes, func(from, to node) string {
 		x1, y1, x2, y2 := from.X+nodeWidth, from.Y+nodeHeight/2, to.X, to.Y+nodeHeight/2
-		return fmt.Sprintf("M%d %d C%d %d %d %d %d %d", x1, y1, x1+45, y1, x2-45, y2, x2, y2)
+		return fmt.Sprintf("M%d %d C%d %d %d %d %d %d", x1, y1, x1+25, y1, x2-25, y2, x2, y2)
 	})
 }
 

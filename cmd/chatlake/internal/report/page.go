@@ -1,41 +1,76 @@
 package report
 
 import (
-	_ "embed"
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"fmt"
 	"html/template"
 	"io"
+	"io/fs"
+	"strings"
 	"time"
-
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 )
 
-var (
-	//go:embed page.html
-	pageSource string
-	//go:embed page.css
-	style string
-)
+//go:embed web
+var web embed.FS
 
-var page = template.Must(template.New("page").Funcs(template.FuncMap{
-	"style": func() template.CSS { return template.CSS(style) },
-	"comma": humanize.Comma,
-	"plural": func(n int64, noun string) string {
-		return humanize.Comma(n) + " " + english.PluralWord(int(n), noun, "")
-	},
-	"factor":        factor,
+// policy lets the page's own script and style run, known by their hashes, and lets nothing be loaded or sent.
+const policy = "default-src 'none'; script-src %s; style-src %s; img-src data:; base-uri 'none'; form-action 'none'; " +
+	"require-trusted-types-for 'script'"
+
+var page = template.Must(template.New("page.html").Funcs(template.FuncMap{
 	"date":          func(t time.Time) string { return t.UTC().Format("2 January 2006") },
-	"lastDay":       func(days []time.Time) time.Time { return days[len(days)-1] },
-	"topCounts":     firstOf[Count],
-	"topCompared":   firstOf[Comparison],
-	"countChart":    countChart,
-	"factorChart":   factorChart,
-	"dayChart":      dayChart,
 	"wideDrawing":   wideDrawing,
 	"narrowDrawing": narrowDrawing,
-}).Parse(pageSource))
+}).ParseFS(web, "web/page.html"))
 
 // Write writes the page.
 func (r Report) Write(w io.Writer) error {
-	return page.Execute(w, r)
+	script, err := bundle("uPlot.min.js", "web/format.js", "web/lib/*.js", "web/sections/*.js", "web/main.js")
+	if err != nil {
+		return err
+	}
+	style, err := bundle("uPlot.min.css", "web/page.css")
+	if err != nil {
+		return err
+	}
+	return page.Execute(w, struct {
+		Report
+		Policy string
+		Script template.JS
+		Style  template.CSS
+		Data   map[string]any
+	}{
+		r, fmt.Sprintf(policy, hashSource(script), hashSource(style)), template.JS(script), template.CSS(style),
+		map[string]any{"written": r.Written.UTC().Format(time.DateOnly), "results": r.Results},
+	})
+}
+
+// bundle joins a file of the chart library and our own files, those of each pattern in the order of their names.
+func bundle(library string, patterns ...string) (string, error) {
+	text, err := uPlot(library)
+	if err != nil {
+		return "", err
+	}
+	parts := []string{string(text)}
+	for _, pattern := range patterns {
+		names, err := fs.Glob(web, pattern)
+		if err != nil {
+			return "", err
+		}
+		for _, name := range names {
+			if text, err = web.ReadFile(name); err != nil {
+				return "", err
+			}
+			parts = append(parts, string(text))
+		}
+	}
+	// A browser hashes the text with Unix line ends, whatever Git made of them.
+	return strings.ReplaceAll(strings.Join(parts, "\n"), "\r\n", "\n"), nil
+}
+
+func hashSource(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }

@@ -1,6 +1,7 @@
 package stack
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -31,6 +32,18 @@ func (s Selector) outputs(ctx context.Context) (Outputs, error) {
 		err = errors.New("the stack is not deployed, or is not chatlake's: run pulumi up, or choose another with --stack or --cwd")
 	}
 	return outputs, err
+}
+
+// OpenRuns is Open for a command that asks about runs. It takes the application from the state, because an
+// update that replaces the application and then fails leaves the old one in the outputs.
+func (s Selector) OpenRuns(ctx context.Context) (*Stack, error) {
+	stack, err := s.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	current, err := s.outputsFromState(ctx)
+	stack.ApplicationID = cmp.Or(current.ApplicationID, stack.ApplicationID)
+	return stack, err
 }
 
 // outputsFromState serves a stack whose first job is running or has failed. Pulumi records no

@@ -18,18 +18,12 @@ type setting struct {
 	Secret bool
 }
 
-// awsSettings asks for secrets only if AWS's settings hold one, since decrypting takes further rights.
 func (s Selector) awsSettings(ctx context.Context) (awsconfig.Settings, error) {
-	var settings map[string]setting
-	if err := s.pulumi(ctx, &settings, "config", "--json", "--open"); err != nil {
+	all, err := s.Config(ctx)
+	if err != nil {
 		return awsconfig.Settings{}, err
 	}
-	if hasAWSSecret(settings) {
-		if err := s.pulumi(ctx, &settings, "config", "--json", "--show-secrets"); err != nil {
-			return awsconfig.Settings{}, err
-		}
-	}
-	return awsconfig.Parse(func(key string) string { return settings["aws:"+key].Value })
+	return all.AWS()
 }
 
 func hasAWSSecret(settings map[string]setting) bool {
@@ -41,9 +35,7 @@ func hasAWSSecret(settings map[string]setting) bool {
 	return false
 }
 
-// pulumi runs a pulumi command on the stack and decodes its answer.
-func (s Selector) pulumi(ctx context.Context, answer any, args ...string) error {
-	name := "pulumi " + strings.Join(args, " ")
+func (s Selector) command(ctx context.Context, args []string) *exec.Cmd {
 	args = append(args, "--non-interactive", "--color=never")
 	if s.Name != "" {
 		args = append(args, "--stack="+s.Name)
@@ -53,14 +45,20 @@ func (s Selector) pulumi(ctx context.Context, answer any, args ...string) error 
 	}
 	cmd := exec.CommandContext(ctx, "pulumi", args...)
 	cmd.Env = append(os.Environ(), "PULUMI_SKIP_UPDATE_CHECK=true")
+	return cmd
+}
 
-	output, err := cmd.Output()
+// pulumi runs a pulumi command on the stack and decodes its answer.
+func (s Selector) pulumi(ctx context.Context, answer any, args ...string) error {
+	name := "pulumi " + strings.Join(args, " ")
+	output, err := s.command(ctx, args).Output()
 	exit, failed := errors.AsType[*exec.ExitError](err)
 	switch {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case errors.Is(err, exec.ErrNotFound):
-		return errors.New("pulumi is not on PATH: install it, or run chatlake inside make sandbox")
+		return errors.New("pulumi is not on PATH: install it, or run chatlake inside make sandbox. " +
+			"With --workgroup and --database, query and report do without it")
 	case failed:
 		reason := strings.TrimPrefix(strings.TrimSpace(string(exit.Stderr)), "error: ")
 		return fmt.Errorf("pulumi cannot read the stack: %s\nChoose the project's folder with --cwd, and the stack with --stack", reason)

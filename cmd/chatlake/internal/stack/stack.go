@@ -4,6 +4,7 @@ package stack
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	awsathena "github.com/aws/aws-sdk-go-v2/service/athena"
@@ -13,6 +14,7 @@ import (
 
 	"chatlake/cmd/chatlake/internal/athena"
 	"chatlake/cmd/chatlake/internal/jobruns"
+	"chatlake/infra/names"
 	"chatlake/internal/awsconfig"
 )
 
@@ -22,6 +24,9 @@ type Selector struct {
 	Dir  string
 	// Workgroup, if set, takes the place of the stack's own.
 	Workgroup string
+	// Database, with Workgroup and perhaps Region, names a lake without Pulumi.
+	Database string
+	Region   string
 }
 
 // Stack is a deployed stack.
@@ -34,6 +39,9 @@ type Stack struct {
 
 // Open reads the stack's outputs and AWS settings.
 func (s Selector) Open(ctx context.Context) (*Stack, error) {
+	if s.Database != "" || s.Region != "" {
+		return nil, errors.New("--database and --region are only for query and report, and need --workgroup and --database together")
+	}
 	stack := &Stack{}
 	var group errgroup.Group
 	group.Go(func() (err error) {
@@ -61,7 +69,7 @@ func (s *Stack) Athena() athena.Client {
 	api := awsathena.NewFromConfig(s.config, func(o *awsathena.Options) {
 		o.BaseEndpoint = s.settings.Endpoint("athena", o.BaseEndpoint)
 	})
-	return athena.Client{API: api, Workgroup: s.Workgroup, Database: s.Database}
+	return athena.Client{API: api, Workgroup: s.Workgroup, Database: s.Database, Readers: names.ReadersOf(s.Workgroup)}
 }
 
 // Application is the stack's EMR Serverless application.
@@ -69,7 +77,8 @@ func (s *Stack) Application() jobruns.Application {
 	emr := emrserverless.NewFromConfig(s.config, func(o *emrserverless.Options) {
 		o.BaseEndpoint = s.settings.Endpoint("emrserverless", o.BaseEndpoint)
 	})
-	return jobruns.Application{
-		EMR: emr, S3: s3.NewFromConfig(s.config, s.settings.S3Options), ID: s.ApplicationID, LogsURI: s.LogsURI,
-	}
+	return jobruns.Application{EMR: emr, S3: s.S3(), ID: s.ApplicationID, LogsURI: s.LogsURI}
 }
+
+// S3 reaches the stack's buckets.
+func (s *Stack) S3() *s3.Client { return s3.NewFromConfig(s.config, s.settings.S3Options) }

@@ -1,4 +1,4 @@
-SELECT "file", "record", "column", "reason"
+SELECT "file", "record", "column", "reason", count(*) OVER () AS total
 FROM rejected_rows
 ORDER BY 1, 2
 LIMIT 20

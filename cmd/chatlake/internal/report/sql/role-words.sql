@@ -1,11 +1,10 @@
-WITH counts AS (
-  SELECT role, word, sum(count) AS count FROM word_counts_by_day GROUP BY role, word
-),
-ranked AS (
-  SELECT role, word, count, row_number() OVER (PARTITION BY role ORDER BY count DESC, word) AS place
-  FROM counts
+WITH ranked AS (
+  SELECT role, word, sum(count) AS times, row_number() OVER (PARTITION BY role ORDER BY sum(count) DESC, word) AS place
+  FROM word_counts_by_day
+  GROUP BY role, word
 )
-SELECT role, word, count
+SELECT role, array_join(array_agg(word || ':' || CAST(times AS varchar) ORDER BY place), ' ') AS words
 FROM ranked
-WHERE place <= 12
-ORDER BY role <> 'user', role <> 'assistant', role, place
+WHERE place <= 10
+GROUP BY role
+ORDER BY role <> 'user', role <> 'assistant', role

@@ -1,0 +1,52 @@
+"""The derived tables. Each is a function from tables to a table, and opens no raw file."""
+
+import traceback
+from itertools import chain
+
+from ..iceberg.lake import Conflict, Lake
+from ..options import Options
+from ..refusal import Refusal
+from . import (
+    chat_insights,
+    messages,
+    organization_names,
+    questions,
+    top_words,
+    topic_centers,
+    topic_lists,
+    word_counts,
+)
+from .runner import refresh
+
+# In order. The tables of one group may share a cached result.
+GROUPS = (
+    (organization_names.ORGANIZATION_NAMES, messages.MESSAGES),
+    (word_counts.BY_DAY, word_counts.TOTALS),
+    (top_words.GLOBAL, top_words.BY_ORGANIZATION_AND_ROLE),
+)
+# These come last, so that a model that fails holds up nothing else.
+INSIGHTS = (
+    questions.QUESTIONS,
+    topic_centers.CENTERS,
+    chat_insights.CHAT_INSIGHTS,
+    topic_lists.TOPICS,
+    topic_lists.BY_DAY,
+)
+DERIVED = (*chain.from_iterable(GROUPS), *INSIGHTS)
+
+
+def refresh_all(lake: Lake, options: Options) -> list[str]:
+    """Returns the tables' warnings."""
+    warnings = [warning for group in GROUPS for warning in refresh(lake, options, group)]
+    try:
+        return warnings + refresh(lake, options, INSIGHTS)
+    except (Conflict, Refusal):
+        raise
+    except Exception as error:
+        if not options.has_topics:
+            raise
+        traceback.print_exc()
+        raise Refusal(
+            "the chats and word counts are loaded, but topics failed: the error log has the cause. "
+            "To go on without topics, set topics to false (--no-topics)."
+        ) from error

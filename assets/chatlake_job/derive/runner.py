@@ -1,0 +1,146 @@
+"""Decides what each derived table must recompute, and commits it.
+
+Each commit records the table's version, its settings and its inputs' snapshots. So a table that is
+up to date is skipped, also after a kill, and no table depends on another's bookkeeping.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from dataclasses import dataclass
+from datetime import date
+
+from pyspark.sql import DataFrame, SparkSession
+
+from ..fingerprint import fingerprint
+from ..iceberg.days import on_days
+from ..iceberg.lake import Lake
+from ..iceberg.metadata import Json
+from ..options import Options
+from ..session import cached
+from ..tables import Table
+
+
+@dataclass(frozen=True)
+class Derived:
+    table: Table
+    version: int  # Raise it when the same inputs give other rows, to recompute stored tables.
+    inputs: tuple[Table, ...]
+    compute: Callable[[Inputs], DataFrame | None]  # None leaves the table as it is.
+    # Whether compute returns the rows of the changed days alone, and not the whole table.
+    by_day: bool = False
+    is_clustered: bool = False  # Whether few tasks hold each day's rows: see Lake.overwrite.
+    lookups: tuple[Table, ...] = ()  # The inputs whose change does not make any day a changed one.
+    # All that the rows depend on besides the inputs, as a value that JSON can hold.
+    settings: Callable[[SparkSession, Options], object] = lambda _spark, _options: None
+
+
+class Inputs:
+    """What a derived table's function may read."""
+
+    def __init__(
+        self, lake: Lake, options: Options, derived: Derived, is_full: bool, cache: _Cache
+    ) -> None:
+        self.spark, self.options = lake.spark, options
+        # Whether the stored rows are of no use, so that every day counts as changed.
+        self.is_full = is_full
+        self._lake, self._table, self._cache = lake, derived.table, cache
+        self._snapshots: dict[str, int] = {} if is_full else _state(lake, derived)["inputs"]
+        # None stands for all days.
+        self.days = None if is_full else _changed_days(lake, derived)
+        self.warnings: list[str] = []  # The function may add to them, for the summary.
+
+    def read(self, table: Table) -> DataFrame:
+        return self._lake.read(table)
+
+    def row_count(self, table: Table) -> int:
+        return self._lake.row_count(table)
+
+    def changed(self, table: Table) -> DataFrame:
+        """An input's rows on the days that changed."""
+        return self.read(table).where(on_days(table, self.days))
+
+    def replaced(self, table: Table) -> DataFrame:
+        """An input's rows on those days when this table was last computed. Needs known days."""
+        return self._lake.read(table, self._snapshots[table.name]).where(on_days(table, self.days))
+
+    def previous(self) -> DataFrame:
+        """The table's own stored rows, whatever they were made from."""
+        return self._lake.read(self._table)
+
+    def shared(self, function: Callable[[Inputs], DataFrame]) -> DataFrame:
+        """The function's rows, computed once for all tables that have the same changed days."""
+        return self._cache.get((function, self.days), lambda: function(self))
+
+
+class _Cache(ExitStack):
+    def __init__(self) -> None:
+        super().__init__()
+        self._frames: dict[object, DataFrame] = {}
+
+    def get(self, key: object, compute: Callable[[], DataFrame]) -> DataFrame:
+        if key not in self._frames:
+            self._frames[key] = self.enter_context(cached(compute()))
+        return self._frames[key]
+
+
+def refresh(lake: Lake, options: Options, tables: Iterable[Derived]) -> list[str]:
+    """Brings the tables up to date in order, releases what they shared, and returns warnings."""
+    with _Cache() as cache:
+        return [
+            warning for derived in tables for warning in _refresh(lake, options, derived, cache)
+        ]
+
+
+def _refresh(lake: Lake, options: Options, derived: Derived, cache: _Cache) -> list[str]:
+    state = {
+        "version": derived.version,
+        "settings": fingerprint(derived.settings(lake.spark, options)),
+        "inputs": {table.name: lake.metadata(table).last_change_id for table in derived.inputs},
+    }
+    if state == _state(lake, derived) and not options.rebuild:
+        return []
+    # Otherwise a slow run could put older rows over those of a run that has overtaken it.
+    for table in derived.inputs:
+        lake.check_unchanged(table)
+    reason = _full_reason(lake, options, derived, state)
+    if reason and lake.metadata(derived.table).current:
+        print(f"{derived.table.name}: computing it afresh, as {reason}.")
+    inputs = Inputs(lake, options, derived, reason is not None, cache)
+    if (rows := derived.compute(inputs)) is not None:
+        days = inputs.days if derived.by_day else None
+        lake.overwrite(derived.table, rows, days, state, derived.is_clustered)
+    return inputs.warnings
+
+
+def _state(lake: Lake, derived: Derived) -> Json:
+    return lake.metadata(derived.table).state
+
+
+def _full_reason(lake: Lake, options: Options, derived: Derived, wanted: Json) -> str | None:
+    stored = _state(lake, derived)
+    if options.rebuild:
+        return "rebuild is set"
+    if lake.metadata(derived.table).was_changed_by_others:
+        return "someone else has changed it"
+    if not stored:
+        return "it does not record what it was made from"
+    if stored["version"] != wanted["version"] or stored["inputs"].keys() != wanted["inputs"].keys():
+        return "this release computes it by other rules"
+    if stored["settings"] != wanted["settings"]:
+        return "a setting that it depends on has changed"
+    return None
+
+
+def _changed_days(lake: Lake, derived: Derived) -> frozenset[date] | None:
+    snapshots = _state(lake, derived)["inputs"]
+    days: set[date] = set()
+    for table in derived.inputs:
+        if table in derived.lookups or lake.metadata(table).last_change_id == snapshots[table.name]:
+            continue
+        changed = lake.metadata(table).days_changed_since(snapshots[table.name])
+        if changed is None:
+            return None
+        days |= changed
+    return frozenset(days)

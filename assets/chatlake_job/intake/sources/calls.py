@@ -1,0 +1,99 @@
+"""Finds the messages in the request and the response of a model call, in any provider's shape."""
+
+from __future__ import annotations
+
+import json
+from contextlib import suppress
+from typing import Any
+
+from ..fields import look_up
+from ..files import OpenFile
+from .source import Values, plain_json
+
+BLOCKED, FAILED = "blocked", "failed"
+BLOCK_REASONS = {"guardrail_intervened", "content_filtered", "content_filter", "INTERVENED"}
+REASON_KEYS = {"stopReason", "stop_reason", "finish_reason", "amazon-bedrock-guardrailAction"}
+# Where a response, or one chunk of a streamed one, has its text.
+TEXT_PATHS = (
+    "delta.text",
+    "delta.content",
+    "contentBlockDelta.delta.text",
+    "completion",
+    "generation",
+    "outputText",
+    "text",
+)
+# Where a response has its alternatives, of which the first counts.
+CHOICE_KEYS = ("choices", "outputs", "results", "generations")
+
+
+def decoded(body: Any) -> Any:
+    """Logs hold a body as JSON, or as a string of it."""
+    if isinstance(body, str) and body.lstrip().startswith(("{", "[")):
+        with suppress(ValueError, RecursionError):
+            return json.loads(body)
+    return body
+
+
+def request_columns(file: OpenFile, messages: Any) -> Values:
+    if isinstance(messages, str):
+        messages = [{"role": "user", "content": messages}]
+    return {"conversation": plain_json(file, "conversation", messages)}
+
+
+def response_columns(file: OpenFile, body: Any) -> Values:
+    body = decoded(body)
+    messages = _reply(body)
+    if messages is None:
+        file.notes.count("replies of an unknown shape left out")
+    return {
+        "reply": plain_json(file, "reply", messages or []),
+        "failure": BLOCKED if _is_blocked(body) else None,
+    }
+
+
+def _reply(body: Any) -> list[Any] | None:
+    if not body or isinstance(body, str):
+        return [{"role": "assistant", "content": body or None}]
+    if isinstance(body, list):
+        objects = [item for item in body if isinstance(item, dict)]
+        if any("role" in item for item in objects):
+            return objects
+        # A stream's chunks split words.
+        text = "".join(_text(_first_choice(chunk)) or "" for chunk in objects)
+        return _reply(text) if text or any("type" in chunk for chunk in objects) else None
+    if not isinstance(body, dict):
+        return None
+    choice = _first_choice(body)
+    if isinstance(choice.get("output"), list):
+        return list(choice["output"])
+    for message in (look_up(choice, "output.message")[1], choice.get("message")):
+        if isinstance(message, dict):
+            return [{"role": "assistant", **message}]
+    if "content" in choice:
+        return [{"role": "assistant", **choice}]
+    return None if _text(choice) is None else _reply(_text(choice))
+
+
+def _first_choice(body: dict[str, Any]) -> dict[str, Any]:
+    for key in CHOICE_KEYS:
+        if isinstance(choices := body.get(key), list) and choices and isinstance(choices[0], dict):
+            return choices[0]
+    return body
+
+
+def _text(holder: dict[str, Any]) -> str | None:
+    values = (look_up(holder, path)[1] for path in TEXT_PATHS)
+    return next((value for value in values if isinstance(value, str)), None)
+
+
+def _is_blocked(body: Any) -> bool:
+    objects = [
+        item for item in (body if isinstance(body, list) else [body]) if isinstance(item, dict)
+    ]
+    return any(
+        str(holder.get(key)) in BLOCK_REASONS
+        for item in objects
+        for holder in (item, _first_choice(item))
+        for key in REASON_KEYS
+    )

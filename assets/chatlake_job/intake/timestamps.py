@@ -1,0 +1,127 @@
+"""Reads timestamps in the forms that databases, logs and spreadsheets export."""
+
+from __future__ import annotations
+
+import re
+from datetime import datetime, timedelta, timezone
+
+EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
+MICROSECOND = timedelta(microseconds=1)
+
+FIRST_MOMENT = (datetime.min.replace(tzinfo=timezone.utc) - EPOCH) // MICROSECOND
+
+MONTH_NAMES = (
+    "january february march april may june july august september october november december"
+)
+MONTHS = {
+    name[:length]: number
+    for number, name in enumerate(MONTH_NAMES.split(), start=1)
+    for length in (3, 4, None)
+}
+
+# ISO 8601 lets a time after T go without its colons, and without its minutes.
+TIME = r"""
+    (?: (?: T | ,?\s+ (?=\d\d?:) ) (?P<hour>\d\d|\d(?=:))
+        (?: :? (?P<minute>\d\d) (?: :? (?P<second>\d\d) (?:[.,](?P<fraction>\d+))? )? )?
+        (?: \s* (?P<half>[AP]M) )?
+        (?: \s* (?:Z|UTC|GMT) )?
+        (?: \s* (?P<sign>[+-]) (?P<zone_hours>\d\d) (?::?(?P<zone_minutes>[0-5]\d))? )?
+    )?"""
+SLASH_DATE, *PLAIN_DATES = (
+    re.compile(date + TIME, re.VERBOSE | re.IGNORECASE)
+    for date in (
+        r"(?P<month>\d\d?) / (?P<day>\d\d?) / (?P<year>\d{4})",
+        r"(?P<year>\d{4}) [-/] (?P<month>\d\d?) [-/] (?P<day>\d\d?)",
+        r"(?P<year>\d{4}) (?P<month>\d\d) (?P<day>\d\d) (?=T)",
+        r"(?P<day>\d\d?) \. (?P<month>\d\d?) \. (?P<year>\d{4})",
+        r"(?P<day>\d\d?) [\s-] (?P<month>[a-z]{3,9}) [\s-] (?P<year>\d{4})",
+        r"(?P<month>[a-z]{3,9}) \s (?P<day>\d\d?) ,? \s (?P<year>\d{4})",
+    )
+)
+# What databases write. The forms above read it too, but more slowly.
+USUAL_FORM = re.compile(
+    r"(\d{4}-\d\d-\d\d[T ](?!24)\d\d:\d\d:\d\d)(?:\.(\d{1,6}))?(?:Z|\+00|\+00:00)?", re.ASCII
+)
+# Seconds since 1973 or, three digits more each, milliseconds, microseconds and nanoseconds. Digits
+# that could be a date and a time, as 202503041305 could, are left out.
+UNIX_TIME = re.compile(
+    r"(?!(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d\d{4}(?:\d\d)?(?!\d))(\d{9,19})(?:\.(\d*))?", re.ASCII
+)
+SECONDS_DIGITS = 10
+# What Go, .NET and MySQL write for a time that is not set.
+ZERO_TIME = re.compile(
+    r"(?:0000-00-00|0001-01-01)(?:[T ]00:00(?::00(?:\.0+)?)?)?\s*(?:Z|\+00:?(?:00)?)?(?: UTC)?"
+    r"|(?:0|-621355968000*)(?:\.0*)?"
+)
+
+
+def is_zero(text: str) -> bool:
+    is_year_one = text.startswith("0001") and readings(text)[0] == FIRST_MOMENT
+    return is_year_one or bool(ZERO_TIME.fullmatch(text))
+
+
+def readings(text: str) -> tuple[int | None, int | None]:
+    """Microseconds since 1970 if slash dates put the month first, and if they put the day first.
+
+    The two differ only for a slash date. A reading that names no real moment is None.
+    """
+    if match := USUAL_FORM.fullmatch(text):
+        moment = _usual_moment(*match.groups(""))
+        return moment, moment
+    if match := UNIX_TIME.fullmatch(text):
+        moment = _unix_moment(*match.groups(""))
+        return moment, moment
+    for form in PLAIN_DATES:
+        if match := form.fullmatch(text):
+            moment = _moment(match, match["month"], match["day"])
+            return moment, moment
+    if match := SLASH_DATE.fullmatch(text):
+        first, second = match["month"], match["day"]
+        return _moment(match, first, second), _moment(match, second, first)
+    return None, None
+
+
+def _usual_moment(date_and_time: str, fraction: str) -> int | None:
+    try:
+        since_epoch = datetime.fromisoformat(f"{date_and_time}+00:00") - EPOCH
+    except ValueError:
+        return None
+    return since_epoch // MICROSECOND + int(fraction.ljust(6, "0"))
+
+
+def _unix_moment(whole: str, fraction: str) -> int | None:
+    for unit_digits in (0, 3, 6, 9):
+        seconds_digits = len(whole) - unit_digits
+        if seconds_digits in (SECONDS_DIGITS - 1, SECONDS_DIGITS):
+            return int((whole + fraction + "000000")[: seconds_digits + 6])
+    return None
+
+
+def _moment(match: re.Match[str], month: str, day: str) -> int | None:
+    try:
+        hour = _hour(match)
+        minute, second = int(match["minute"] or 0), int(match["second"] or 0)
+        microsecond = int((match["fraction"] or "")[:6].ljust(6, "0"))
+        # 24:00 is the midnight that ends a day.
+        days, hour = (1, 0) if (hour, minute, second, microsecond) == (24, 0, 0, 0) else (0, hour)
+        date = int(match["year"]), MONTHS.get(month.lower()) or int(month), int(day)
+        moment = datetime(*date, hour, minute, second, microsecond, _zone(match)) + timedelta(days)
+        return (moment.astimezone(timezone.utc) - EPOCH) // MICROSECOND
+    except (ValueError, OverflowError):
+        return None
+
+
+def _hour(match: re.Match[str]) -> int:
+    hour = int(match["hour"] or 0)
+    if not match["half"]:
+        return hour
+    if not 1 <= hour <= 12:
+        raise ValueError("not an hour of the 12-hour clock")
+    return hour % 12 + (12 if match["half"].upper() == "PM" else 0)
+
+
+def _zone(match: re.Match[str]) -> timezone:
+    if not match["sign"]:
+        return timezone.utc
+    offset = timedelta(hours=int(match["zone_hours"]), minutes=int(match["zone_minutes"] or 0))
+    return timezone(-offset if match["sign"] == "-" else offset)

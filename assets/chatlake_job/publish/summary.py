@@ -1,0 +1,50 @@
+"""What a run reports: printed, and written as the JSON that becomes a stack output."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+
+from ..iceberg.lake import Lake
+from ..options import Options
+from ..storage import Storage
+from ..tables import REJECTED_ROWS, TABLES
+from .gaps import in_words, top_gaps
+
+TOP_WORDS = 10
+MAX_WARNINGS = 50
+
+
+def publish_summary(
+    lake: Lake, options: Options, warnings: Sequence[str], purged: Sequence[str]
+) -> None:
+    row_counts = {t.name: lake.row_count(t) for t in lake.tables.values() if not t.is_bookkeeping}
+    words = lake.read(TABLES["word_counts_global"]).collect()
+    top_words = sorted(words, key=lambda row: (-row["count"], row.word))[:TOP_WORDS]
+    shown = _shortened(warnings)
+    if rejected := lake.row_count(REJECTED_ROWS):
+        shown.append(f"bad rows set aside in {REJECTED_ROWS.name}: {rejected:,}")
+
+    for title, pairs in (("Rows", row_counts.items()), ("Top words", top_words)):
+        print(f"\n{title}", *(f"{count:>12,}  {name}" for name, count in pairs), sep="\n")
+    if gaps := top_gaps(lake):
+        print("\nGaps", *map(in_words, gaps), sep="\n  ")
+    for warning in shown:
+        print(f"Warning: {warning}")
+    document = {
+        "runId": lake.run_id,
+        "rowCounts": row_counts,
+        "topWords": [row.asDict() for row in top_words],
+        "gaps": gaps,
+        "warnings": shown,
+        **({"purgedTables": purged} if purged else {}),
+    }
+    uri = options.summary.replace("{runId}", lake.run_id)
+    Storage(lake.spark).write(uri, json.dumps(document, indent=2, ensure_ascii=False) + "\n")
+
+
+def _shortened(warnings: Sequence[str]) -> list[str]:
+    distinct = list(dict.fromkeys(warnings))
+    hidden = len(distinct[MAX_WARNINGS:])
+    more = [f"{hidden:,} more warnings about files and columns"] if hidden else []
+    return distinct[:MAX_WARNINGS] + more

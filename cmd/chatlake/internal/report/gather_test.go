@@ -1,0 +1,74 @@
+package report_test
+
+import (
+	"context"
+	"regexp"
+	"testing"
+
+	awsathena "github.com/aws/aws-sdk-go-v2/service/athena"
+	"github.com/aws/aws-sdk-go-v2/service/athena/types"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"chatlake/assets"
+	"chatlake/cmd/chatlake/internal/athena"
+	"chatlake/cmd/chatlake/internal/report"
+)
+
+type option = func(*awsathena.Options)
+
+// emptyLake answers each query with no rows, but fails those that read certain tables. A query's id is its SQL.
+type emptyLake struct {
+	athena.API
+	tables, failure string
+}
+
+func (emptyLake) StartQueryExecution(_ context.Context, in *awsathena.StartQueryExecutionInput, _ ...option) (*awsathena.StartQueryExecutionOutput, error) {
+	return &awsathena.StartQueryExecutionOutput{QueryExecutionId: in.QueryString}, nil
+}
+
+func (l emptyLake) GetQueryExecution(_ context.Context, in *awsathena.GetQueryExecutionInput, _ ...option) (*awsathena.GetQueryExecutionOutput, error) {
+	status := &types.QueryExecutionStatus{State: types.QueryExecutionStateSucceeded}
+	if regexp.MustCompile(`FROM (` + l.tables + `)\b`).MatchString(*in.QueryExecutionId) {
+		status = &types.QueryExecutionStatus{State: types.QueryExecutionStateFailed, StateChangeReason: &l.failure}
+	}
+	return &awsathena.GetQueryExecutionOutput{QueryExecution: &types.QueryExecution{Status: status}}, nil
+}
+
+func (emptyLake) GetQueryResults(context.Context, *awsathena.GetQueryResultsInput, ...option) (*awsathena.GetQueryResultsOutput, error) {
+	return &awsathena.GetQueryResultsOutput{ResultSet: &types.ResultSet{}}, nil
+}
+
+func (emptyLake) StopQueryExecution(context.Context, *awsathena.StopQueryExecutionInput, ...option) (*awsathena.StopQueryExecutionOutput, error) {
+	return &awsathena.StopQueryExecutionOutput{}, nil
+}
+
+func gather(t *testing.T, readers assets.Readers, tables, failure string) (map[string]report.Result, error) {
+	t.Helper()
+	return report.Gather(t.Context(), athena.Client{API: emptyLake{tables: tables, failure: failure}, Readers: readers}, true)
+}
+
+func TestTheAnalystsWorkgroupNeverRunsAQueryOnChats(t *testing.T) {
+	results, err := gather(t, assets.Analysts, `chat_\w+|messages|users|organizations|rejected_rows`, "this must not run")
+	require.NoError(t, err)
+	assert.Contains(t, results["examples"].Missing, "does not allow reading")
+	assert.Empty(t, results["counts"].Missing)
+}
+
+func TestAReportDoesWithoutChatsThatAreDeniedAndTablesThatAreAbsent(t *testing.T) {
+	results, err := gather(t, assets.Owners, "messages", "PERMISSION_DENIED: Access Denied")
+	require.NoError(t, err)
+	assert.Contains(t, results["examples"].Missing, "may not read conversations")
+
+	results, err = gather(t, assets.Owners, "topics_by_day", "TABLE_NOT_FOUND: line 1:15")
+	require.NoError(t, err)
+	assert.Contains(t, results["counts"].Missing, "does not have those tables yet")
+	assert.Empty(t, results["saved:rising-words"].Missing)
+}
+
+func TestAnyOtherFailureIsAnError(t *testing.T) {
+	_, err := gather(t, assets.Owners, "topics_by_day", "Access Denied")
+	require.ErrorContains(t, err, "querying counts")
+	_, err = gather(t, assets.Owners, "messages", "Bytes scanned limit was exceeded")
+	assert.ErrorContains(t, err, "--no-examples")
+}

@@ -1,0 +1,3 @@
+SELECT topic_id, label, area
+FROM topics
+WHERE NOT hidden

@@ -1,0 +1,38 @@
+// The ranking of gaps and of rising topics. The saved queries gaps and rising-topics repeat it in SQL.
+
+const WEEK = 7;
+const DAYS_BEFORE = 28;
+
+// excess is how far k of n lies above the rate p, less three standard deviations for chance.
+const excess = (k, n, p) => k - n * p - 3 * Math.sqrt(n * p * (1 - p) + 1);
+
+const ranked = (rows) => rows.filter((row) => row.excess > 0).sort((a, b) => b.excess - a.excess || a.key.id - b.key.id);
+
+// gapsOf ranks each topic by the signal in which it stands out most.
+function gapsOf(view) {
+  const scored = (row) => Object.keys(SIGNALS).map((signal) => {
+    const usual = view.total[signal] / view.total.chats;
+    return { ...row, signal, usual, excess: excess(row[signal], row.chats, usual) };
+  });
+  return ranked([...view.topics.values()].flatMap((row) => ranked(scored(row)).slice(0, 1)));
+}
+
+// weekOf is the week that ends on the view's newest chat, and the days before it, whatever the period's start.
+function weekOf(view) {
+  const to = between(view.cells, view.from, view.to).reduce((last, cell) => Math.max(last, cell.day), view.from);
+  const from = to - WEEK + 1;
+  return { from, to, recent: between(view.allDays, from, to), before: between(view.allDays, from - DAYS_BEFORE, from - 1) };
+}
+
+function risingOf({ recent, before }) {
+  const [allRecent, allBefore] = [totalOf(recent).chats, totalOf(before).chats];
+  const earlier = tally(before, (cell) => cell.topic);
+  const rows = [...tally(recent, (cell) => cell.topic).values()].filter((row) => row.key !== NO_TOPIC);
+  return ranked(rows.map((row) => {
+    const chatsBefore = earlier.get(row.key)?.chats ?? 0;
+    return {
+      ...row, usual: (chatsBefore * allRecent) / allBefore,
+      excess: excess(row.chats, row.chats + chatsBefore, allRecent / (allRecent + allBefore)),
+    };
+  }));
+}

@@ -1,0 +1,46 @@
+package stack
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"chatlake/cmd/chatlake/internal/jobruns"
+)
+
+// Job is the stack's job, as the last update started it.
+type Job struct {
+	jobruns.Request
+	// WarehouseURI and ErasuresURI are the s3:// folders of the tables and of the list of erased ids.
+	WarehouseURI, ErasuresURI string
+}
+
+// Job reads the state, since EMR does not say which of its runs has the present code and settings.
+func (s Selector) Job(ctx context.Context) (Job, error) {
+	var state struct {
+		Deployment struct {
+			Resources []struct {
+				URN, Type string
+				Outputs   json.RawMessage
+			}
+		}
+	}
+	if err := s.pulumi(ctx, &state, "stack", "export"); err != nil {
+		return Job{}, err
+	}
+	var job Job
+	for _, resource := range state.Deployment.Resources {
+		isRun := resource.Type == "chatlake:index:JobRun" && strings.HasSuffix(resource.URN, "::spark")
+		if len(resource.Outputs) > 0 && (isRun || resource.Type == "chatlake:lake:Lake") {
+			if err := json.Unmarshal(resource.Outputs, &job); err != nil {
+				return Job{}, fmt.Errorf("reading %s in the stack's state: %w", resource.URN, err)
+			}
+		}
+	}
+	if job.WarehouseURI == "" || !job.Has("--erasures="+job.ErasuresURI) {
+		return Job{}, errors.New("the stack's job does not read a list of erased ids yet: run pulumi up with this release first")
+	}
+	return job, nil
+}

@@ -1,0 +1,70 @@
+package job_test
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"testing"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"chatlake/infra/config"
+	"chatlake/infra/internal/mocks"
+	"chatlake/infra/job"
+	"chatlake/infra/upload"
+)
+
+func deploy(program job.Program, settings config.Job) (*mocks.Stack, error) {
+	stack := &mocks.Stack{}
+	return stack, stack.Run(func(ctx *pulumi.Context) error {
+		_, err := job.New(ctx, "own", job.Args{
+			Name: "own", Program: program, Settings: settings, ExecutionRoleARN: pulumi.String("role-arn"),
+			Application: job.Application{ID: pulumi.String("app"), ARN: pulumi.String("app-arn"), Hash: pulumi.String("1")},
+			CodeFolder:  upload.Folder{Bucket: pulumi.String("lake"), Path: "code"},
+			Raw:         job.Raw{URI: pulumi.String("s3://lake/raw").ToStringOutput()}, SummaryURI: pulumi.String("s3://lake/summary"),
+		})
+		return err
+	})
+}
+
+func program(t *testing.T, words string) job.Program {
+	t.Helper()
+	file := func(name, content string) upload.File {
+		local := filepath.Join(t.TempDir(), name)
+		require.NoError(t, os.WriteFile(local, []byte(content), 0o600))
+		return upload.File{Path: local}
+	}
+	return job.Program{Script: file("main.py", "pass"), Files: []job.File{{File: file("words.txt", words)}}}
+}
+
+func TestEachVersionOfAProgramHasAFolderOfItsOwn(t *testing.T) {
+	folder := func(words string) string {
+		stack, err := deploy(program(t, words), config.Job{})
+		require.NoError(t, err)
+		stack.RequireAllUnder(t, "chatlake:job:Job")
+		run, script, file := stack.One(t, ":JobRun"), stack.Object(t, "main.py"), stack.Object(t, "words.txt")
+		assert.Equal(t, "s3://lake/"+script.Name, run.Get("entryPoint"))
+		assert.Equal(t, path.Dir(script.Name), path.Dir(file.Name))
+		assert.True(t, run.Needs(file), "the run needs a file that no flag names, too")
+		return path.Dir(script.Name)
+	}
+	first := folder("a")
+	assert.Equal(t, first, folder("a"))
+	assert.NotEqual(t, first, folder("b"))
+}
+
+func TestAnotherProgramGetsNoneOfChatlakesFlags(t *testing.T) {
+	stack, err := deploy(program(t, ""), config.Job{Schedule: "03:30"})
+	require.NoError(t, err)
+	assert.Equal(t, []any{"--raw=s3://lake/raw", "--summary=s3://lake/summary/{runId}.json"}, stack.One(t, ":JobRun").Get("arguments"))
+	assert.Equal(t, "cron(30 3 * * ? *)", stack.One(t, ":Schedule").Get("scheduleExpression"))
+	assert.NotContains(t, stack.One(t, ":Schedule").Get("target.input"), "SparkSubmitParameters")
+}
+
+func TestBadArgsAreRefusedBeforeAnythingIsRegistered(t *testing.T) {
+	stack, err := deploy(job.Program{}, config.Job{Schedule: "daily"})
+	assert.Regexp(t, `(?s)job own: setting schedule is "daily".*no Script`, err)
+	assert.Empty(t, stack.All(""))
+}

@@ -1,0 +1,229 @@
+"""JSON and Parquet, fields, and the records of each source."""
+
+import io
+import json
+import random
+
+import pyarrow as pa
+import pytest
+from pyarrow import parquet
+
+import logs
+from raw_folder import PASSWORD, cells, parse, utc
+
+SAID = [{"role": "user", "content": "Größe\u2028?"}]
+CHAT = {"id": 7, "createdAt": "2025-03-04", "conversation": SAID}
+LINE = json.dumps(CHAT, ensure_ascii=False)
+PRETTY = json.dumps(CHAT, indent=2)
+JSONL, JSON = "chat_conversations.jsonl", "chat_conversations.json"
+
+
+def as_parquet(rows, **options):
+    file = io.BytesIO()
+    parquet.write_table(
+        pa.table(rows) if isinstance(rows, dict) else pa.Table.from_pylist(rows), file, **options
+    )
+    return file.getvalue()
+
+
+def log(source, record, *flags):
+    return parse("chat_records.json", json.dumps(record), f"--source={source}", *flags)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        (JSONL, f"{LINE}\n{LINE}"),
+        (JSONL, f"\ufeff\r\n{LINE} \r\n\r\n \r\n\ufeff{LINE}\r\n"),
+        (JSONL, f"{LINE}\r{LINE}\r"),
+        (JSONL, f"{PRETTY}\n{PRETTY}\n"),
+        (JSONL, f"{LINE}\n{json.dumps(CHAT | {'conversation': json.dumps(SAID), 'id': '7'})}"),
+        (JSON, f"{LINE}\n{LINE}\n"),
+        (JSON, f"[{LINE},{LINE}]"),
+        (JSON, f"\n[\n{PRETTY} ,\n{PRETTY}\n]\n[]\n"),
+        (JSON, json.dumps([CHAT | {"id": {"$oid": "7"}, "user_id": float("nan")}] * 2)),
+        ("chat_conversations.parquet", as_parquet([CHAT | {"createdAt": utc(2025, 3, 4)}] * 2)),
+    ],
+    ids=range(10),
+)
+def test_every_form_gives_the_same_records(name, content):
+    rows, notes = parse(name, content)
+    assert notes.refusal is None
+    assert cells(rows, "id") == [("7",)] * 2
+    assert [json.loads(row["conversation"]) for row in rows] == [SAID] * 2
+    assert {row["created_at"].month_first for row in rows} == {utc(2025, 3, 4).timestamp() * 1e6}
+
+
+@pytest.mark.parametrize(
+    ("line", "column", "reason"),
+    [
+        (LINE[:-1], None, "invalid JSON at character"),
+        ("7", None, "not a JSON object"),
+        (json.dumps(CHAT | {"id": [1, 2]}), "id", "not one value"),
+        (json.dumps({"id": 1}), "created_at", "no value"),
+        (json.dumps(CHAT | {"conversation": 5}), "conversation", "not a JSON array of messages"),
+        (json.dumps(CHAT | {"conversation": {"password": PASSWORD}}), "conversation", "not shown"),
+        (json.dumps(CHAT | {"feedback": 4}), "feedback", '"4" is not a thumb'),
+    ],
+)
+def test_a_bad_line_is_one_bad_row(line, column, reason):
+    (first, bad, last), _ = parse(JSONL, f"{LINE}\n\n{line}\n{LINE}\n")
+    assert cells([first, last], "record") == [(1,), (4,)]
+    assert (bad["record"], bad.get("column")) == (3, column)
+    assert reason in bad["reason"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        (JSON, f"[{LINE},{LINE}", "record 3: it is invalid JSON"),
+        (JSON, "[" * 5000, "limit of 1,000"),
+        (JSONL, '{"a":' * 5000, "limit of 1,000"),
+        (JSONL, LINE.encode("windows-1252", "replace"), "record 1: the bytes are not valid UTF-8"),
+        (JSONL, LINE.encode("utf-16"), "encoding"),
+        (JSONL, '{"id": 1, "meta": {"at": 2}}', 'created_at, conversation. Found: "id", "meta.at"'),
+        (JSONL, '{"id": 1, "role": "user", "content": "a"}', "--source=messages"),
+        (JSONL, '{"schemaType": "ModelInvocationLog"}', "--source=bedrock"),
+        (JSONL, '{"call_type": "completion"}', "--source=litellm"),
+        (JSONL, '{"resourceSpans": []}', "--source=otel"),
+        ("chat_conversations.csv", "id,chatId,role,content\n", "--source=messages"),
+        ("chat_conversations.parquet", as_parquet([CHAT])[:-9], "cannot be read as Parquet"),
+    ],
+    ids=range(12),
+)
+def test_a_refusal_names_the_file_and_the_cause(name, content, cause):
+    _, notes = parse(name, content)
+    assert notes.refusal.startswith(name)
+    assert cause in notes.refusal
+
+
+def test_one_folder_may_mix_formats(raw):
+    # Any byte may occur in a Parquet file, line ends too.
+    names = [random.Random(n).randbytes(50).hex() + "\r\n" for n in range(500)]
+    raw.remove("users.csv")
+    raw.write(
+        "users/a.gz.parquet", as_parquet({"id": range(500), "name": names}, compression="gzip")
+    )
+    raw.write("users/b.ndjson", '{"id": 500, "name": "half \\ud83d", "is_super": true}')
+    raw.write("users/c.csv", "id,name\n501,c\n")
+    assert cells(raw.read("users"), "name") == [(name,) for name in (*names, "half \\ud83d", "c")]
+
+
+def test_parquets_own_types():
+    columns = {
+        "id": [b"7"],
+        "created_at": pa.array([1741046400_000001_000], pa.timestamp("ns")),
+        "conversation": [[{"role": "user", "content": [{"text": "a", "image": None}]}]],
+        "meta": pa.array([[("tenant", "t")]], pa.map_(pa.string(), pa.string())),
+    }
+    (row,), _ = parse(
+        "chat_conversations.parquet", as_parquet(columns), "--field=organization_id=meta.tenant"
+    )
+    assert cells([row], "id", "organization_id") == [("7", "t")]
+    assert row["created_at"].month_first == 1741046400_000001
+
+
+def test_fields_reach_into_a_cells_json_and_keep_no_password():
+    meta = json.dumps({"Tenant": "t", "vote": -1, "Password": PASSWORD}).replace('"', '""')
+    flags = [
+        "--field=id=thread",
+        "--field=organization_id=meta.tenant",
+        "--field=feedback=meta.vote",
+    ]
+    content = f'id,thread,created_at,conversation,meta\n1,a,2025-03-04,[],"{meta}"\n'
+    rows, notes = parse("chat_conversations.csv", content, *flags, "--keep-field=meta")
+    assert cells(rows, "id", "organization_id", "feedback", "attributes") == [
+        ("a", "t", False, [("meta", '{"Tenant": "t", "vote": -1}')])
+    ]
+    assert notes.fields["organization_id"] == "meta.Tenant"
+
+
+@pytest.mark.parametrize(
+    ("flag", "cause"),
+    [("--field=thread=id", "are id, created_at"), ("--keep-field=user.password", "No password")],
+)
+def test_a_bad_field_is_refused_before_any_file_is_read(raw, flag, cause):
+    assert cause in raw.refusal("users", flag)
+
+
+@pytest.mark.parametrize(
+    ("thumb", "values"),
+    [
+        (True, [True, 1, 1.0, "+1", "Up", "thumbs_up"]),
+        (False, [False, 0, -1, "-1.0", "thumbsDown"]),
+    ],
+)
+def test_thumbs(thumb, values):
+    rows, _ = parse(JSON, json.dumps([CHAT | {"feedback": value} for value in values]))
+    assert cells(rows, "feedback") == [(thumb,)] * len(values)
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        ('[{"type": "reasoning", "text": "x"}, {"type": "text", "text": "a"}]', "a"),
+        ('{"rows": 3}', '{"rows": 3}'),
+        ("[1, 2]", "[1, 2]"),
+        ("[sic] a", "[sic] a"),
+        (42, "42"),
+    ],
+)
+def test_a_messages_content_is_parts_only_if_it_reads_as_parts(content, text):
+    message = {"chat_id": 1, "created_at": "2025-03-04", "role": "Human", "content": content}
+    (row,), _ = log("messages", message)
+    assert json.loads(row["conversation"]) == [{"role": "user", "content": text}]
+
+
+@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("source", ["bedrock", "litellm", "otel"])
+def test_a_call_is_read_from_each_log(source, seed):
+    tags = {"chat_id": "c", "organization_id": "org", "user_id": "u"}
+    call = logs.Call("1", utc(2025, 3, 4), tags, [("user", "Größe?")], "Two gigabytes.")
+    record, bodies = getattr(logs, source)(random.Random(seed), call)
+    (row,), _ = log(source, record)
+    assert cells([row], "chat_id", "user_id", "model", "failure") == [("c", "u", "example", None)]
+    for column, side, text in (
+        ("conversation", "input", "Größe?"),
+        ("reply", "output", call.reply),
+    ):
+        if row.get(f"{column}_file"):
+            assert f"2025/03/04/00/data/{row[f'{column}_file']}" in bodies
+            assert side in row[f"{column}_file"]
+        else:
+            assert [message["content"] for message in json.loads(row[column])] == [text]
+
+
+@pytest.mark.parametrize(
+    ("source", "record"),
+    [
+        ("bedrock", {"modelId": "titan-embed", "input": {"inputBodyJson": {"inputText": "a"}}}),
+        ("litellm", {"call_type": "aembedding", "messages": SAID}),
+        ("litellm", {"messages": [{"role": "user", "content": "redacted-by-litellm"}]}),
+        ("otel", {"resourceSpans": [{"scopeSpans": [{"spans": [{"name": "GET /"}]}]}]}),
+    ],
+)
+def test_what_is_no_chat_is_skipped_and_counted(source, record):
+    rows, notes = log(source, {"id": 1, "requestId": 1, "timestamp": 1, "startTime": 1, **record})
+    assert (rows, notes.refusal, [*notes.counts.values()]) == ([], None, [1])
+
+
+@pytest.mark.parametrize(
+    ("response", "failure"),
+    [
+        ({"generation": "a"}, None),
+        ({"results": [{"outputText": "a"}]}, None),
+        ([{"choices": [{"delta": {"content": "a"}}]}, {"choices": []}], None),
+        ({"output": [{"type": "reasoning"}, {"role": "assistant", "content": "a"}]}, None),
+        (
+            {
+                "output": {"message": {"content": [{"text": "a"}]}},
+                "stopReason": "guardrail_intervened",
+            },
+            "blocked",
+        ),
+    ],
+)
+def test_the_responses_of_other_models(response, failure):
+    bodies = {"input": {"inputBodyJson": {"prompt": "q"}}, "output": {"outputBodyJson": response}}
+    rows, _ = log("bedrock", {"requestId": "1", "timestamp": "2025-03-04", **bodies})
+    assert cells(rows, "reply", "failure") == [('[{"role": "assistant", "content": "a"}]', failure)]
