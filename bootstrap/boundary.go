@@ -1,6 +1,10 @@
 package main
 
-import "chatlake/infra/policy"
+import (
+	"slices"
+
+	"chatlake/infra/policy"
+)
 
 const boundaryName = "boundary"
 
@@ -11,16 +15,18 @@ func (s scope) boundary() grant {
 	for _, bucket := range s.rawBuckets {
 		readable = append(readable, s.arns("s3", bucket+"/*")...)
 	}
-	return grant{boundaryName, []policy.Statement{
+	return grant{boundaryName, slices.Concat(s.useLakeKeys(), useKeys("ReadRawKeys", "Decrypt", s.rawKeys), []policy.Statement{
 		allow("ListFiles", do("s3", "ListBucket"), s.bucketsAndRawBuckets(), unconditional),
 		allow("ReadFiles", do("s3", "GetObject"), readable, unconditional),
 		allow("WriteFiles", do("s3", "PutObject DeleteObject AbortMultipartUpload"), s.objects(), unconditional),
 		allow("Tables", do("glue", "GetDatabase GetTable CreateTable UpdateTable"),
 			s.arns("glue", "catalog", "database/"+databasePrefix+"*", "table/"+databasePrefix+"*/*"), unconditional),
+		allow("DescribeCatalog", do("glue", "GetCatalog"), s.arns("glue", "catalog"), unconditional),
 		allow("ProbeDefaultDatabase", do("glue", "GetDatabase"), s.arns("glue", "catalog", "database/default"), unconditional),
 		allow("StartRuns", do("emr-serverless", "StartJobRun TagResource"), s.applications(), ifTagged),
 		allow("TagRuns", do("emr-serverless", "TagResource"), s.arns("emr-serverless", "/applications/*/jobruns/*"), ifTagsIt),
+		allow("ReportRefusedStarts", do("sqs", "SendMessage"), s.arns("sqs", namePrefix+"*"), unconditional),
 		allow("PassJobRole", do("iam", "PassRole"), s.roles(),
 			policy.Condition{"StringEquals": {"iam:PassedToService": {emrService}}}),
-	}}
+	})}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"strings"
 
 	"chatlake/infra/policy"
@@ -18,7 +19,7 @@ func (s scope) deploy() []grant {
 	return []grant{
 		{"deploy-state", s.manageState()},
 		{"deploy-iam", s.manageIAM()},
-		{"deploy-data", s.manageData()},
+		{"deploy-data", slices.Concat(s.manageData(), s.useLakeKeys(), s.useBedrockLogging("Get", "Put", "Delete"))},
 		{"deploy-network", s.manageNetwork()},
 		{"deploy-emr", s.manageEMR()},
 		{"deploy-secrets", s.manageSecrets()},
@@ -44,6 +45,10 @@ func (s scope) manageIAM() []policy.Statement {
 		allow("Roles", do("iam", `GetRole DeleteRole UpdateRoleDescription UpdateAssumeRolePolicy TagRole UntagRole
 			GetRolePolicy DeleteRolePolicy ListRolePolicies ListAttachedRolePolicies ListInstanceProfilesForRole`),
 			s.roles(), unconditional),
+		// IAM checks a call on a role that is gone without its path. The AWS provider ends a role's name
+		// with 26 characters, which keeps these calls from roles that people named.
+		allow("MissingRoles", do("iam", "GetRole GetRolePolicy ListInstanceProfilesForRole DeleteRole DeleteRolePolicy"),
+			s.arns("iam", "role/"+namePrefix+"*-20"+strings.Repeat("?", 24)), unconditional),
 		allow("PassRoles", do("iam", "PassRole"), s.roles(),
 			policy.Condition{"StringEquals": {"iam:PassedToService": {emrService, "scheduler.amazonaws.com"}}}),
 		// The analysts' policy. The deployer can attach no policy to anyone.
@@ -104,16 +109,19 @@ func (s scope) manageEMR() []policy.Statement {
 }
 
 func (s scope) manageSecrets() []policy.Statement {
-	keys := s.arns("kms", "key/*")
+	keys, claims := s.arns("kms", "key/*"), do("kms", "TagResource PutKeyPolicy EnableKeyRotation")
 	return []policy.Statement{
 		allow("CreateKeys", do("kms", "CreateKey TagResource"), anything, ifTagsIt),
-		allow("Keys", do("kms", `DescribeKey UpdateKeyDescription ScheduleKeyDeletion GetKeyPolicy PutKeyPolicy
-			GetKeyRotationStatus EnableKeyRotation ListResourceTags TagResource UntagResource GenerateDataKey Decrypt`),
-			keys, ifTagged),
-		// KMS cannot limit tagging to a new key, and the tag is what grants control. A stack's key has no alias.
-		deny("NeverClaimNamedKeys", do("kms", "TagResource"), keys,
-			policy.Condition{"ForAnyValue:StringLike": {"kms:ResourceAliases": {"alias/*"}}}),
-		deny("NeverClaimSettingsKey", do("kms", "TagResource"), []string{s.secretsKey}, unconditional),
+		// A new key's tag may take five minutes to count, so nothing that creating one calls can require it.
+		// The AWS provider also describes S3's own key, whenever it reads an object that is under another.
+		allow("ReadKeys", do("kms", "DescribeKey GetKeyPolicy GetKeyRotationStatus ListResourceTags"), keys, unconditional),
+		allow("SetUpKeys", do("kms", "PutKeyPolicy EnableKeyRotation"), keys, unconditional),
+		allow("EncryptSecrets", do("kms", "GenerateDataKey Decrypt"), keys, through("secretsmanager")),
+		allow("Keys", do("kms", "UpdateKeyDescription ScheduleKeyDeletion TagResource UntagResource"), keys, ifTagged),
+		// A key's tag or its policy gives control of it, and KMS cannot limit either to a new key.
+		// A stack's key has no alias.
+		deny("NeverClaimNamedKeys", claims, keys, policy.Condition{"ForAnyValue:StringLike": {"kms:ResourceAliases": {"alias/*"}}}),
+		deny("NeverClaimKnownKeys", claims, slices.Concat([]string{s.secretsKey}, s.lakeKeys, s.rawKeys), unconditional),
 		allow("Secrets", do("secretsmanager", `CreateSecret DescribeSecret UpdateSecret DeleteSecret TagResource UntagResource
 			GetSecretValue PutSecretValue UpdateSecretVersionStage GetResourcePolicy PutResourcePolicy
 			ValidateResourcePolicy DeleteResourcePolicy`), s.arns("secretsmanager", "secret:"+namePrefix+"*"), unconditional),
@@ -128,6 +136,10 @@ func (s scope) manageSchedule() []policy.Statement {
 			ListTagsForResource TagResource UntagResource`), s.arns("events", "rule/"+namePrefix+"*"), unconditional),
 		allow("AlertTopics", do("sns", `CreateTopic GetTopicAttributes SetTopicAttributes DeleteTopic ListTagsForResource
 			TagResource UntagResource Subscribe`), s.arns("sns", namePrefix+"*"), unconditional),
+		allow("RefusalQueues", do("sqs", "CreateQueue GetQueueAttributes SetQueueAttributes DeleteQueue ListQueueTags TagQueue UntagQueue"),
+			s.arns("sqs", namePrefix+"*"), unconditional),
+		allow("RefusalAlarms", do("cloudwatch", "PutMetricAlarm DescribeAlarms DeleteAlarms ListTagsForResource TagResource UntagResource"),
+			s.arns("cloudwatch", "alarm:"+namePrefix+"*"), unconditional),
 		// These take no resource. They need a subscription's random id, which the role cannot list.
 		allow("AlertSubscriptions", do("sns", "GetSubscriptionAttributes Unsubscribe"), anything, unconditional),
 	}

@@ -125,6 +125,8 @@ func TestBadSettingIsNamedAndNothingIsMade(t *testing.T) {
 		"stateBucket":      {"", "s3://acme-state", "acme-*", "chatlake-state"},
 		"secretsKey":       {"", "alias/pulumi", "arn:aws:kms:us-east-2:111122223333:key/*"},
 		"rawBuckets":       {"*", "exports, s3://exports/chats"},
+		"lakeKeys":         {"alias/lake"},
+		"rawKeys":          {"*"},
 		"existingProvider": {"maybe"},
 	} {
 		for _, value := range values {

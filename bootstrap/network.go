@@ -28,9 +28,12 @@ func (s scope) manageNetwork() []policy.Statement {
 			ModifyVpcAttribute DeleteVpc ModifySubnetAttribute DeleteSubnet
 			AttachInternetGateway DetachInternetGateway DeleteInternetGateway
 			AssociateRouteTable DisassociateRouteTable DeleteRouteTable CreateRoute ReplaceRoute DeleteRoute
-			DisassociateAddress ReleaseAddress DeleteNatGateway ModifyVpcEndpoint DeleteVpcEndpoints
+			ReleaseAddress DeleteNatGateway ModifyVpcEndpoint DeleteVpcEndpoints
 			AuthorizeSecurityGroupIngress AuthorizeSecurityGroupEgress RevokeSecurityGroupIngress RevokeSecurityGroupEgress
 			DeleteSecurityGroup CreateTags DeleteTags`), parts, ifTagged),
+		// Once its NAT gateway is gone, an address's association names no resource, and so no tag.
+		allow("FreeAddresses", do("ec2", "DisassociateAddress"), s.arns("ec2", "*/*"), unconditional),
+		deny("NeverFreeOthersAddresses", do("ec2", "DisassociateAddress"), s.arns("ec2", "elastic-ip/*"), unlessTagged),
 		// With network set to existing, the group goes into a VPC of someone else's.
 		allow("GroupInAnyVpc", do("ec2", "CreateSecurityGroup"), s.arns("ec2", "vpc/*"), unconditional),
 	}

@@ -23,6 +23,7 @@ var lifecycle = map[string]string{
 	"athena.Workgroup":                  "athena:CreateWorkGroup athena:DeleteWorkGroup",
 	"cloudwatch.EventRule":              "events:PutRule events:DeleteRule",
 	"cloudwatch.EventTarget":            "events:PutTargets events:RemoveTargets",
+	"cloudwatch.MetricAlarm":            "cloudwatch:PutMetricAlarm cloudwatch:DeleteAlarms",
 	"ec2.SecurityGroup":                 "ec2:CreateSecurityGroup ec2:DeleteSecurityGroup",
 	"ec2.Vpc":                           "ec2:CreateVpc ec2:DeleteVpc ec2:CreateNatGateway ec2:DeleteNatGateway",
 	"ec2.VpcEndpoint":                   "ec2:CreateVpcEndpoint ec2:DeleteVpcEndpoints",
@@ -46,6 +47,7 @@ var lifecycle = map[string]string{
 	"sns.Topic":                    "sns:CreateTopic sns:DeleteTopic",
 	"sns.TopicPolicy":              "sns:SetTopicAttributes",
 	"sns.TopicSubscription":        "sns:Subscribe sns:Unsubscribe",
+	"sqs.Queue":                    "sqs:CreateQueue sqs:DeleteQueue",
 }
 
 // stackTypes finds the pulumi-aws and awsx constructors that the stack's source calls.
@@ -161,7 +163,7 @@ func TestDeployRoleEmpowersOnlyBoundedRoles(t *testing.T) {
 	assert.ElementsMatch(t, []string{"iam:CreateRole", "iam:PutRolePolicy", "iam:PutRolePermissionsBoundary"}, found)
 
 	capped := statements(t, boundary["policy"])
-	assert.Equal(t, []string{"emr-serverless", "glue", "iam", "s3"}, services(allowed(capped)))
+	assert.Equal(t, []string{"emr-serverless", "glue", "iam", "s3", "sqs"}, services(allowed(capped)))
 	assert.Equal(t, []string{"iam:PassRole"}, actionsOn(capped, "arn:aws:iam::111122223333:role/chatlake/chatlake-dev-job"))
 	assert.Empty(t, actionsOn(capped, "arn:aws:s3:::acme-state/.pulumi/stacks/chatlake/dev.json"))
 }
@@ -186,4 +188,26 @@ func TestRawBucketsAreReadByTheJobAndWrittenByNoOne(t *testing.T) {
 	assert.Equal(t, []string{"s3:GetObject"}, actionsOn(statements(t, a.inputs[policyType]["boundary"]["policy"]), file))
 	assert.Empty(t, actionsOn(a.policiesOf(t, "deploy"), file))
 	assert.Equal(t, []string{"s3:ListBucket"}, actionsOn(a.policiesOf(t, "deploy"), "arn:aws:s3:::exports"))
+}
+
+func TestTheRawKeyServesOnlyTheJob(t *testing.T) {
+	const lakeKey, rawKey = "arn:aws:kms:us-east-2:444455556666:key/1a", "arn:aws:kms:us-east-2:444455556666:key/2b"
+	a := mustBootstrap(t, map[string]string{"lakeKeys": lakeKey, "rawKeys": rawKey})
+	boundary, deploy := statements(t, a.inputs[policyType]["boundary"]["policy"]), a.policiesOf(t, "deploy")
+
+	assert.Equal(t, []string{"kms:Decrypt", "kms:GenerateDataKey"}, actionsOn(boundary, lakeKey))
+	assert.Subset(t, actionsOn(deploy, lakeKey), actionsOn(boundary, lakeKey))
+	assert.Equal(t, []string{"kms:Decrypt"}, actionsOn(boundary, rawKey))
+	assert.NotContains(t, actionsOn(deploy, rawKey), "kms:Decrypt")
+	assert.Empty(t, actionsOn(a.policiesOf(t, "preview"), lakeKey))
+}
+
+func TestBedrockLoggingIsGrantedOnlyOnRequest(t *testing.T) {
+	const logging = "arn:aws:bedrock:us-east-2:111122223333:*"
+	without, with := mustBootstrap(t, nil), mustBootstrap(t, map[string]string{"bedrockLogging": "true"})
+
+	assert.Empty(t, actionsOn(without.policiesOf(t, "deploy"), logging))
+	assert.Empty(t, actionsOn(without.policiesOf(t, "preview"), logging))
+	assert.Len(t, actionsOn(with.policiesOf(t, "deploy"), logging), 3)
+	assert.Equal(t, []string{"bedrock:GetModelInvocationLoggingConfiguration"}, actionsOn(with.policiesOf(t, "preview"), logging))
 }

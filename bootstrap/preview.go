@@ -5,7 +5,7 @@ import "chatlake/infra/policy"
 // preview is all that `pulumi preview` calls. Anyone who can push a branch can use it.
 func (s scope) preview() grant {
 	state := s.state("meta.yaml", "stacks/"+project+"/*")
-	return grant{"preview", []policy.Statement{
+	return grant{"preview", append(s.useBedrockLogging("Get"), []policy.Statement{
 		allow("ListState", do("s3", "ListBucket"), s.arns("s3", s.stateBucket), unconditional),
 		allow("ReadState", do("s3", "GetObject"), state, unconditional),
 		allow("DecryptSettings", do("kms", "Decrypt"), []string{s.secretsKey}, unconditional),
@@ -15,7 +15,7 @@ func (s scope) preview() grant {
 		allow("ListExports", do("s3", "ListBucket"), s.bucketsAndRawBuckets(), unconditional),
 		// A denial holds even where a bucket's own policy lets the role in.
 		{Sid: "NeverReadData", Effect: policy.Deny, Action: do("s3", "GetObject GetObjectVersion"), NotResource: state},
-	}}
+	}...)}
 }
 
 // state names files of Pulumi's S3 backend. Naming the project keeps this program's own state out

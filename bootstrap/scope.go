@@ -28,6 +28,36 @@ var (
 	unconditional = policy.Condition(nil)
 )
 
+// through lets a key be used only by one service, for the caller.
+func through(service string) policy.Condition {
+	return policy.Condition{"StringLike": {"kms:ViaService": {service + ".*.amazonaws.com"}}}
+}
+
+// useKeys lets S3 use the keys for the caller. A statement needs a resource, so no keys give none.
+func useKeys(sid, actions string, keys []string) []policy.Statement {
+	if len(keys) == 0 {
+		return nil
+	}
+	return []policy.Statement{allow(sid, do("kms", actions), keys, through("s3"))}
+}
+
+func (s scope) useLakeKeys() []policy.Statement {
+	return useKeys("UseLakeKeys", "Decrypt GenerateDataKey", s.lakeKeys)
+}
+
+// useBedrockLogging is given only on request: the actions take no resource, so they also reach logging that
+// somebody else has set up, perhaps for an audit.
+func (s scope) useBedrockLogging(verbs ...string) []policy.Statement {
+	if !s.bedrockLogging {
+		return nil
+	}
+	var actions []string
+	for _, verb := range verbs {
+		actions = append(actions, "bedrock:"+verb+"ModelInvocationLoggingConfiguration")
+	}
+	return []policy.Statement{allow("BedrockLogging", actions, anything, unconditional)}
+}
+
 // A grant becomes one managed policy.
 type grant struct {
 	name       string

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -13,12 +14,14 @@ import (
 )
 
 type settings struct {
-	subjectPrefix    string
-	deployFrom       []string
-	existingProvider bool
-	stateBucket      string
-	secretsKey       string
-	rawBuckets       []string
+	subjectPrefix     string
+	deployFrom        []string
+	existingProvider  bool
+	bedrockLogging    bool
+	stateBucket       string
+	secretsKey        string
+	rawBuckets        []string
+	lakeKeys, rawKeys []string
 }
 
 // No pattern lets a wildcard through: each of these values lands in a policy.
@@ -47,6 +50,13 @@ func loadSettings(ctx *pulumi.Context) (settings, error) {
 		}
 		return values
 	}
+	isOn := func(key string) bool {
+		on, err := strconv.ParseBool(cmp.Or(get(key), "false"))
+		if err != nil {
+			faults = append(faults, fmt.Errorf("setting %s is %.80q, but must be true or false", key, get(key)))
+		}
+		return on
+	}
 
 	s := settings{
 		subjectPrefix: one("subjectPrefix", subjectPrefixPattern, "repo:OWNER/NAME or repo:OWNER@ID/NAME@ID"),
@@ -54,15 +64,14 @@ func loadSettings(ctx *pulumi.Context) (settings, error) {
 		stateBucket:   one("stateBucket", bucketPattern, "a bucket's name"),
 		secretsKey:    one("secretsKey", keyPattern, "the ARN of a KMS key, not of an alias"),
 		rawBuckets:    list("rawBuckets", bucketPattern, "a list of buckets' names"),
+		lakeKeys:      list("lakeKeys", keyPattern, "a list of ARNs of KMS keys"),
+		rawKeys:       list("rawKeys", keyPattern, "a list of ARNs of KMS keys"),
+
+		existingProvider: isOn("existingProvider"),
+		bedrockLogging:   isOn("bedrockLogging"),
 	}
 	if len(s.deployFrom) == 0 {
 		s.deployFrom = []string{"ref:refs/heads/main"}
-	}
-	if text := get("existingProvider"); text != "" {
-		var err error
-		if s.existingProvider, err = strconv.ParseBool(text); err != nil {
-			faults = append(faults, fmt.Errorf("setting existingProvider is %.80q, but must be true or false", text))
-		}
 	}
 	if strings.HasPrefix(s.stateBucket, namePrefix) {
 		faults = append(faults, fmt.Errorf(
