@@ -91,6 +91,7 @@ func stackSection(p preview, items int) []string {
 		return append(blocks, messages(p.errors, items)...)
 	}
 	blocks = append(blocks, jobVerdict(p))
+	blocks = append(blocks, costChange(p)...)
 	blocks = append(blocks, messages(p.warnings, items)...)
 
 	summary, lines := resourceChanges(p)

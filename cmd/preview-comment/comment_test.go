@@ -155,6 +155,7 @@ func TestWhetherTheJobRuns(t *testing.T) {
 		{update("applicationId", "settingsId"), "will run**: the application is new."},
 		{update(`tags["a:b"]`, "timeoutMinutes", "logUri", "summaryUri"), "will not run**: its code, settings and data are unchanged."},
 		{change("same", jobRunType, "job", nil), "will not run**: its code"},
+		{change("create", "chatlake:topics:Runtime$"+jobRunType, "build", nil), "will not run**: its code"},
 		{change("create", jobRunType, "job", empty), "will not run**: there are no exports"},
 		{change("update", jobRunType, "job", empty, "triggers.code"), "will not run**: there are no exports"},
 		{change("create", jobRunType, "job", object{"dataUri": unknown}), "will not run**: there are no exports"},

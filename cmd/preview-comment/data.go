@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -10,6 +11,7 @@ const (
 	objectType     = "aws:s3/bucketObjectv2:BucketObjectv2"
 	lifecycleType  = "aws:s3/bucketLifecycleConfigurationV2:BucketLifecycleConfigurationV2"
 	versioningType = "aws:s3/bucketVersioningV2:BucketVersioningV2"
+	encryptionType = "aws:s3/bucketServerSideEncryptionConfigurationV2:BucketServerSideEncryptionConfigurationV2"
 	databaseType   = "aws:glue/catalogDatabase:CatalogDatabase"
 	workgroupType  = "aws:athena/workgroup:Workgroup"
 )
@@ -62,6 +64,10 @@ func riskOf(s step) (risk, bool) {
 	case versioningType:
 		return risk{rankGuard, "**changes whether old versions are kept** in " + code(old.text("bucket"))},
 			s.Op == "update" || s.Op == "delete"
+	case encryptionType:
+		hadKey := strings.Contains(fmt.Sprint(old.Inputs["rules"]), ":key/")
+		return risk{rankGuard, "**changes the key** of " + code(old.text("bucket")) + ": the stack's roles can no longer read its files"},
+			s.Op == "update" && hadKey && s.changes("rules")
 	case objectType:
 		key := old.text("key")
 		overwrites := s.Op == "update" && s.changes("source", "sourceHash", "etag", "content", "contentBase64")

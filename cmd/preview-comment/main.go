@@ -3,7 +3,7 @@
 //	preview-comment [-commit SHA] [-log URL] FOLDER...
 //
 // Each folder is named after its stack and holds what .github/scripts/preview.sh saved there.
-// The command needs the standard library alone, so it still builds when the stack does not.
+// The command imports no other module, so it still builds when the stack does not.
 package main
 
 import (

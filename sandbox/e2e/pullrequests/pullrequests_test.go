@@ -26,6 +26,7 @@ func TestFromBootstrapToComment(t *testing.T) {
 	tm := setUp(t)
 	t.Run("parliament accepts the policies", tm.lintPolicies)
 	t.Run("only main may deploy", tm.checkTrust)
+	t.Run("the deploy role meets the conditions of AWS", tm.checkDeployRole)
 
 	setAll(t, tm.stack, "dev", "network=none", "schedule=03:00", "alertEmail=team@example.com")
 	tm.stack.SetJob(t, "")
@@ -46,6 +47,8 @@ var acceptedFindings = []string{
 	`Unnecessary use of Resource \* -  - \['kms:TagResource'\] -`,
 	// KMS documents this key for every operation on a key; parliament's tables lack it.
 	`Unknown condition kms:ResourceAliases for action kms:TagResource -`,
+	`Unknown condition kms:ResourceAliases for action kms:PutKeyPolicy -`,
+	`Unknown condition kms:ResourceAliases for action kms:EnableKeyRotation -`,
 	// parliament reads one statement at a time. The group itself is in another, which requires the tag.
 	`No resources match .* \[\{'action': 'ec2:CreateSecurityGroup', [^}]*:security-group/\*'\}\] -`,
 	// Athena's tagging also takes two kinds of resource that the stack does not have.
@@ -81,6 +84,7 @@ func (tm team) checkBoundary(t *testing.T) {
 		"aws:ResourceTag/chatlake:project": "chatlake",
 		"aws:RequestTag/chatlake:project":  "chatlake",
 		"iam:PassedToService":              "emr-serverless.amazonaws.com",
+		"kms:ViaService":                   "s3.us-east-2.amazonaws.com",
 	}
 	roles := documents(t, tm.stack, "aws:iam/rolePolicy:RolePolicy")
 	require.Len(t, roles, 2)
@@ -112,7 +116,7 @@ func (tm team) checkPreviewRole(t *testing.T) {
 
 	for _, file := range [][2]string{
 		{lake, "raw-dir/" + filepath.Base(tm.exports(t)[0])},
-		{lake, "summary/summary.json"},
+		{lake, "summary/" + outputs["jobRunId"].(string) + ".json"},
 		{stateBucket, ".pulumi/stacks/chatlake-bootstrap/test.json"},
 	} {
 		require.NoError(t, read(tm.sandbox.AWS(), file[0], file[1]))
@@ -165,7 +169,7 @@ func (tm team) commentOnLostData(t *testing.T) {
 
 func (tm team) commentOnReplacedBuckets(t *testing.T) {
 	lake := tm.stack.Output(t, "lakeBucket")
-	setAll(t, tm.stack, "dev", "aws:region=eu-west-1")
+	setAll(t, tm.stack, "dev", "aws:region=eu-west-1", "kmsKeyArn=")
 
 	body, failures := tm.comment(t, "dev")
 

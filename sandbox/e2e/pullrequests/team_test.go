@@ -31,7 +31,7 @@ type team struct {
 	secrets          string // the secrets provider's URL
 }
 
-func setUp(t *testing.T) team {
+func setUp(t *testing.T, bootstrapSettings ...string) team {
 	t.Helper()
 	sandbox := stacktest.Start(t)
 	_, err := s3.NewFromConfig(sandbox.AWS()).CreateBucket(t.Context(), &s3.CreateBucketInput{
@@ -42,10 +42,14 @@ func setUp(t *testing.T) team {
 	backend := "PULUMI_BACKEND_URL=s3://" + stateBucket + "?region=" + stacktest.Region
 
 	bootstrap := sandbox.NewStackIn(t, "bootstrap", "test").WithEnv(backend)
-	key := strings.TrimSpace(bootstrap.Run(t, "aws", "kms", "create-key", "--query", "KeyMetadata.Arn", "--output", "text"))
+	newKey := func() string {
+		return strings.TrimSpace(bootstrap.Run(t, "aws", "kms", "create-key", "--query", "KeyMetadata.Arn", "--output", "text"))
+	}
+	key, lakeKey := newKey(), newKey()
 	secrets := "awskms:///" + key + "?region=" + stacktest.Region
 	bootstrap.Pulumi(t, "stack", "init", "test", "--secrets-provider", secrets)
-	setAll(t, bootstrap, "test", "subjectPrefix="+repository, "stateBucket="+stateBucket, "secretsKey="+key)
+	setAll(t, bootstrap, "test",
+		append(bootstrapSettings, "subjectPrefix="+repository, "stateBucket="+stateBucket, "secretsKey="+key, "lakeKeys="+lakeKey)...)
 	bootstrap.Up(t)
 	outputs := bootstrap.Outputs(t)
 
@@ -59,7 +63,7 @@ func setUp(t *testing.T) team {
 	require.NoError(t, err)
 	for _, name := range []string{"prod", "dev"} {
 		tm.stack.Pulumi(t, "stack", "init", name, "--secrets-provider", secrets)
-		setAll(t, tm.stack, name, "permissionsBoundary="+outputs["permissionsBoundary"].(string))
+		setAll(t, tm.stack, name, "permissionsBoundary="+outputs["permissionsBoundary"].(string), "kmsKeyArn="+lakeKey)
 	}
 	return tm
 }

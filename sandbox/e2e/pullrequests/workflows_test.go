@@ -70,7 +70,7 @@ func TestActionsArePinnedAndNoExpressionReachesAShell(t *testing.T) {
 func TestForksGetNoCredentials(t *testing.T) {
 	for file, w := range load(t, "workflows/*") {
 		assert.Equal(t, map[string]string{}, w.Permissions, file)
-		assert.Subset(t, []string{"push", "pull_request", "workflow_dispatch"}, w.On, file)
+		assert.Subset(t, []string{"push", "pull_request", "schedule", "workflow_dispatch"}, w.On, file)
 		_, forPullRequests := w.On["pull_request"]
 		for name, j := range w.Jobs {
 			for _, access := range j.Permissions {
