@@ -1,4 +1,4 @@
-"""Writes assets/sample, an invented export: python bench/make_sample.py assets/sample"""
+"""Writes assets/sample, a model-written export: python bench/make_sample.py assets/sample"""
 
 from __future__ import annotations
 
@@ -9,83 +9,54 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import cycle
 from pathlib import Path
 
 START = datetime(2025, 3, 3)
 DAYS = 42
-CHATS_A_DAY = 8
 ORGANIZATIONS = 5
-USERS = 20
+USERS = 240
 
-
-@dataclass(frozen=True)
-class Topic:
-    weight: int
-    last_week_weight: int
-    questions: Sequence[str]
-    answers: Sequence[str]
-
-
-# Webhooks and SSO rise in the last week. The assistant never speaks of refunds or Terraform.
-TOPICS = (
-    Topic(
-        10,
-        6,
-        ("Why is my lineage graph empty?", "Can I see column lineage for this dataset?"),
-        (
-            "The lineage graph fills once the listener sends events.",
-            "Open the dataset and choose lineage to see each column.",
-        ),
-    ),
-    Topic(
-        8,
-        5,
-        ("My Spark job is slow. What can I do?", "Why did the Spark job run out of memory?"),
-        (
-            "Look for a skewed partition: one Spark task may have most of the rows.",
-            "Give each Spark executor more memory, or use more partitions.",
-        ),
-    ),
-    Topic(
-        6,
-        4,
-        ("How long are Iceberg snapshots kept?", "How do I query an older Iceberg snapshot?"),
-        (
-            "Iceberg snapshots stay until they expire, after seven days.",
-            "Any Iceberg snapshot can be read with a time travel query.",
-        ),
-    ),
-    Topic(
-        4,
-        3,
-        ("Can I get an alert when a pipeline fails?", "How do I mute an alert?"),
-        ("Each pipeline has its own alert rules, under settings.",),
-    ),
-    Topic(
-        3,
-        3,
-        ("I want a refund for this invoice.", "When will my refund arrive?"),
-        ("Sorry, I can't help with that. Please contact support.",),
-    ),
-    Topic(
-        2,
-        2,
-        ("Is there a Terraform module?", "Can Terraform manage my workspace?"),
-        ("Sorry, I could not find that in the documentation.",),
-    ),
-    Topic(
-        1,
-        12,
-        ("Why does my webhook get a timeout?", "How do I verify a webhook signature?"),
-        ("A webhook must answer within ten seconds, and its signature is in the header.",),
-    ),
-    Topic(
-        0,
-        7,
-        ("SSO login with SAML fails for us.", "How do we turn on SSO?"),
-        ("An admin can upload the SAML metadata to enable SSO.",),
-    ),
+GREETINGS = ("hi", "Hello", "Hey there!", "Good morning", "Hi, can you help me?", "anyone there?")
+WELCOME = "Hello! What can I help you with?"
+OPENINGS = (
+    *("Hi, ", "Hello! ", "Quick question: ", "Sorry to bother you. ", "Hey, ", "Help please. "),
+    *("I'm new here. ", "Good afternoon. ", "Urgent: ", "One more thing: "),
 )
+CLOSINGS = (" Thanks!", " Please help.", " Any ideas?", " Thank you in advance.", " thx")
+PREFACES = ("Sure. ", "Sorry for the trouble. ", "Good question! ", "Sorry for the wait. ")
+NON_ANSWERS = (
+    "Sorry, I can't help with that. Please contact support.",
+    "I couldn't find anything about that in the help center.",
+    "I'm afraid I don't have information on this yet.",
+    "That's outside what I can help with, but our support team may know.",
+    "I'm not sure, and I don't want to guess. Shall I pass this on to a person?",
+    "Unfortunately the documentation doesn't cover this.",
+    "I'm unable to advise on that.",
+)
+THANKS = ("Thanks!", "ok, thank you", "Great, that worked", "got it")
+
+
+@dataclass
+class Subject:
+    chats: int
+    unanswered_share: float
+    first_day: int
+    exchanges: list[tuple[str, str]]
+
+
+def subjects() -> list[Subject]:
+    found: list[Subject] = []
+    answer = ""
+    for line in Path(__file__).with_name("sample.txt").read_text(encoding="utf-8").splitlines():
+        if line.startswith("="):
+            _, count, share, first_day = line.split("|")
+            found.append(Subject(int(count), float(share), int(first_day), []))
+        elif line.startswith(">"):
+            answer = line.removeprefix("> ")
+        elif line and not line.startswith("#"):
+            found[-1].exchanges.append((line, answer))
+    return found
 
 
 def stamp(moment: datetime) -> str:
@@ -109,24 +80,50 @@ def users() -> Iterator[Sequence[str]]:
         yield f"user_{n:02}", joined, joined, f"User {n:02}", email, "not-a-password", is_super
 
 
+def turns(subject: Subject, rng: random.Random) -> list[str]:
+    """What the user and the assistant say, in turn."""
+
+    def sometimes(share: float, texts: Sequence[str]) -> str:
+        return rng.choice(texts) if rng.random() < share else ""
+
+    question, answer = rng.choice(subject.exchanges)
+    if closing := sometimes(0.25, CLOSINGS):
+        question += closing if question.endswith("?") else f".{closing}"
+    question = sometimes(0.35, OPENINGS) + question
+    if rng.random() < 0.2:
+        question = question.lower().rstrip("?")
+    reply = sometimes(subject.unanswered_share, NON_ANSWERS)
+    greeting, thanks = sometimes(0.15, GREETINGS), sometimes(0 if reply else 0.25, THANKS)
+    return [
+        *((greeting, WELCOME) if greeting else ()),
+        *(question, reply or sometimes(0.3, PREFACES) + answer),
+        *((thanks, "You're welcome!") if thanks else ()),
+    ]
+
+
 def chats(rng: random.Random) -> Iterator[Sequence[str]]:
     yield "id created_at deleted_at organization_id user_id preview conversation updated_at".split()
-    for n in range(DAYS * CHATS_A_DAY):
-        day = n // CHATS_A_DAY
-        weights = [t.last_week_weight if day >= DAYS - 7 else t.weight for t in TOPICS]
-        topic = rng.choices(TOPICS, weights)[0]
-        question, answer = rng.choice(topic.questions), rng.choice(topic.answers)
+    drawn = [
+        (
+            rng.randrange(subject.first_day, DAYS),
+            rng.randrange(8 * 60, 20 * 60),
+            turns(subject, rng),
+        )
+        for subject in subjects()
+        for _ in range(subject.chats)
+    ]
+    for n, (day, minute, texts) in enumerate(sorted(drawn), 1):
         conversation = [
             {"role": role, "parts": [{"type": "text", "text": text}]}
-            for role, text in (("user", question), ("assistant", answer))
+            for role, text in zip(cycle(("user", "assistant")), texts)
         ]
         user = rng.randint(1, USERS)
-        created = START + timedelta(days=day, seconds=rng.randrange(8 * 3600, 20 * 3600))
+        created = START + timedelta(days=day, minutes=minute)
         updated = stamp(created + timedelta(minutes=2))
         deleted = updated if rng.random() < 0.03 else ""
         owner = f"org_{user % ORGANIZATIONS + 1:02}", f"user_{user:02}"
         text = json.dumps(conversation, separators=(",", ":"))
-        yield f"chat_{n + 1:04}", stamp(created), deleted, *owner, question, text, updated
+        yield f"chat_{n:04}", stamp(created), deleted, *owner, texts[0], text, updated
 
 
 def write_sample(folder: Path) -> None:

@@ -58,7 +58,8 @@ def _watch(process: psutil.Popen) -> tuple[float, int]:
             peak = max(peak, sum(member.memory_info().rss for member in [process, *pythons]))
             for member in pythons:
                 if "pyspark.daemon" in member.cmdline():
-                    workers[member.pid] = sum(member.cpu_times()[:2])
+                    # With the children that it has waited for: the topic model's processes.
+                    workers[member.pid] = sum(member.cpu_times()[:4])
         time.sleep(POLL_SECONDS)
     return sum(workers.values()), peak
 

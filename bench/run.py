@@ -4,21 +4,27 @@ from __future__ import annotations
 
 import argparse
 import csv
+import json
 import os
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from unittest.mock import patch
+
+import pyspark
 
 from generate import DAYS, generate
 from measure import Cost, measure
+from support_chats import CHATS, write_support_chats
 
 BENCH = Path(__file__).resolve().parent
 ASSETS = BENCH.parent / "assets"
+ICEBERG_JAR = Path(os.environ["CHATLAKE_JARS"]) / "iceberg-spark-runtime-3.5_2.12.jar"
 ROW = "{:24}{:>8}{:>8}{:>16}{:>9}{:>17}"
 EDITED_CHATS = 50
 
@@ -31,18 +37,17 @@ class Bench:
     out: Path
 
     def spark_arguments(self) -> list[str]:
-        jar = Path(os.environ["CHATLAKE_JARS"]) / "iceberg-spark-runtime-3.5_2.12.jar"
         warehouse = f"spark.sql.catalog.local.warehouse={self.out}/warehouse"
-        return ["--driver-class-path", str(jar), "--conf", warehouse]
+        return ["--driver-class-path", str(ICEBERG_JAR), "--conf", warehouse]
 
     def baseline(self, raw: Path) -> Cost:
         return measure([*self.spark_arguments(), str(BENCH / "baseline.py"), str(raw)])
 
-    def job(self, raw: Path, *more_flags: str) -> Cost:
+    def job(self, raw: Path, *more_flags: str, master: Sequence[str] = ()) -> Cost:
         script = str(ASSETS / "spark-with-iceberg.py")
-        files = [f"--stopwords={ASSETS}/stopwords.txt", f"--summary={self.out}/summary.json"]
-        flags = [f"--raw={raw}", "--database=chatlake", *files, *more_flags]
-        return measure([*self.spark_arguments(), script, *flags])
+        flags = [f"--raw={raw}", "--database=chatlake", f"--summary={self.out}/summary.json"]
+        flags += [f"--stopwords={ASSETS}/stopwords.txt", *more_flags]
+        return measure([*master, *self.spark_arguments(), script, *flags])
 
     def verify(self, edits: int = 0) -> None:
         check = [str(BENCH / "verify.py"), str(self.data / "checksums.json"), str(edits)]
@@ -56,6 +61,22 @@ class Bench:
         yield
         shutil.rmtree(warehouse)
         saved.rename(warehouse)
+
+    @contextmanager
+    def separate_executors(self) -> Iterator[list[str]]:
+        """Yields spark-submit's arguments for two executors of one core, each in its own JVM."""
+        # A worker keeps its files under Spark's home.
+        home = self.out / "spark"
+        home.mkdir()
+        for part in ("bin", "jars", "python"):
+            (home / part).symlink_to(Path(pyspark.__path__[0], part))
+        environment = {
+            "SPARK_HOME": str(home),
+            "SPARK_SCALA_VERSION": "2.12",
+            "SPARK_LOCAL_HOSTNAME": "localhost",
+        }
+        with patch.dict(os.environ, environment):
+            yield ["--master=local-cluster[2,1,1024]", f"--jars={ICEBERG_JAR}"]
 
     def stored_files(self) -> set[Path]:
         return set((self.out / "warehouse").rglob("*"))
@@ -108,8 +129,22 @@ def new_day(bench: Bench) -> Results:
     bench.verify(EDITED_CHATS)
 
 
+def topics(bench: Bench) -> Results:
+    """The second run finds the chats loaded, so all but its start is the cost of topics."""
+    raw = bench.out / "raw"
+    write_support_chats(raw)
+    yield f"Job, {CHATS:,} chats", bench.job(raw, "--no-topics")
+    runtime = f"--topic-runtime={os.environ['CHATLAKE_TOPIC_RUNTIME']}"
+    with bench.separate_executors() as master:
+        yield "Topics, two executors", bench.job(raw, runtime, master=master)
+    gaps = json.loads((bench.out / "summary.json").read_text(encoding="utf-8"))["gaps"]
+    if not any("customs" in gap["label"].lower() for gap in gaps):
+        raise SystemExit(f"The gravest planted gap is not among {gaps}.")
+
+
 CASES: dict[str, Callable[[Bench], Results]] = {
-    case.__name__.replace("_", "-"): case for case in (baseline, full, baseline_rerun, new_day)
+    case.__name__.replace("_", "-"): case
+    for case in (baseline, full, baseline_rerun, new_day, topics)
 }
 
 

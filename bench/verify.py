@@ -8,15 +8,10 @@ from pathlib import Path
 
 from pyspark.sql import SparkSession
 
-TOTALS = """
-    CREATE TEMPORARY VIEW totals (organization_id, role, word, count) AS
-    SELECT organization_id, role, inline(arrays_zip(split(words, ' '), counts))
-    FROM state_word_totals"""
-
 CHECKSUMS = """
     SELECT concat(day, ' ', role), sum(count * crc32(word)) FROM word_counts_by_day GROUP BY 1
     UNION ALL SELECT concat(organization_id, ' ', role), sum(count * crc32(word))
-    FROM totals GROUP BY 1
+    FROM state_word_totals GROUP BY 1
     UNION ALL SELECT 'chats', sum(crc32(conversation)) FROM chat_conversations"""
 
 RANKINGS = {
@@ -26,7 +21,7 @@ RANKINGS = {
         SELECT organization_id, role, word, count FROM (
             SELECT *, row_number() OVER (
                 PARTITION BY organization_id, role ORDER BY count DESC, word) AS rank
-            FROM totals)
+            FROM state_word_totals)
         WHERE rank <= 20""",
 }
 
@@ -34,7 +29,6 @@ RANKINGS = {
 def main(checksums: Path, edits: int) -> None:
     with SparkSession.builder.config("spark.sql.shuffle.partitions", 4).getOrCreate() as spark:
         spark.sql("USE chatlake")
-        spark.sql(TOTALS)
         stored = {row[0]: row[1] for row in spark.sql(CHECKSUMS).collect()}
         if stored != json.loads(checksums.read_text()):
             sys.exit("The chats or the counts differ from what the generator wrote.")

@@ -1,0 +1,35 @@
+"""Generates many short support chats, on which to measure what topics cost."""
+
+from __future__ import annotations
+
+import csv
+import json
+import random
+from datetime import timedelta
+from pathlib import Path
+
+import make_sample
+
+CHATS, USERS = 200_000, 20_000
+
+
+def write_support_chats(folder: Path) -> None:
+    """Numbers the sample's questions, so that no two are equal and each must be embedded."""
+    make_sample.write_sample(folder)
+    rng = random.Random(1)
+    subjects = make_sample.subjects()
+    with (folder / "chat_conversations.csv").open("w", encoding="utf-8", newline="") as file:
+        rows = csv.writer(file, lineterminator="\n")
+        rows.writerow(["id", "created_at", "organization_id", "user_id", "conversation"])
+        for chat in range(CHATS):
+            subject = rng.choice(subjects)
+            question, reply = rng.choice(subject.exchanges)
+            if rng.random() < subject.unanswered_share:
+                reply = rng.choice(make_sample.NON_ANSWERS)
+            messages = [
+                {"role": "user", "content": f"{question} #{chat}"},
+                {"role": "assistant", "content": reply},
+            ]
+            created = make_sample.START + timedelta(days=rng.randrange(make_sample.DAYS))
+            owner = "org_01", f"user_{rng.randrange(USERS)}"
+            rows.writerow([chat, make_sample.stamp(created), *owner, json.dumps(messages)])
