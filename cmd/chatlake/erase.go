@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -156,17 +157,20 @@ func (e erasure) carryOut(ctx context.Context) error {
 func (e erasure) runJob(ctx context.Context) (string, error) {
 	application, request := e.deployed.Application(), e.job.Request
 	request.Name += "-erase"
-	id, err := application.Start(ctx, request)
+	id, err := emrruns.Start(ctx, application.EMR, application.ID, rand.Text(), request)
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("starting the job: %w", err)
 	}
 	fmt.Fprintf(e.progress, "The ids are on the list. Waiting for run %s.\n", id)
 	status := newStatusLine(e.progress)
-	run, err := application.Wait(ctx, id, func(state types.JobRunState) {
-		status.show(fmt.Sprintf("%s, %.0f s", strings.ToLower(string(state)), time.Since(status.started).Seconds()))
+	run, err := emrruns.Wait(ctx, application.EMR, application.ID, id, func(run *types.JobRun) {
+		status.show(fmt.Sprintf("%s, %.0f s", strings.ToLower(string(run.State)), time.Since(status.started).Seconds()))
 	})
 	status.clear()
-	if err == nil && run.State != types.JobRunStateSuccess {
+	if err != nil {
+		return id, fmt.Errorf("run %s may still be going: %w", id, err)
+	}
+	if run.State != types.JobRunStateSuccess {
 		err = fmt.Errorf("run %s ended as %s\nFor the cause, run: chatlake logs %s", id, jobruns.Describe(run), id)
 	}
 	return id, err

@@ -1,4 +1,4 @@
-// Package emrruns lists EMR Serverless's job runs and opens their logs, for the provider and the command.
+// Package emrruns starts, follows and lists EMR Serverless's job runs and opens their logs, for the provider and the command.
 package emrruns
 
 import (

@@ -11,7 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/bedrock"
 	"github.com/aws/aws-sdk-go-v2/service/bedrock/types"
 
-	"chatlake/provider/internal/cloud"
+	"chatlake/internal/awsretry"
 )
 
 // policyDelay is how long a new bucket policy may take to let Bedrock's trial write through.
@@ -76,7 +76,7 @@ func (r *Resource) put(ctx context.Context, c configuration) error {
 // somebody has added to them, such as a log group.
 func (r *Resource) turnOn(ctx context.Context, before, wanted Args, dryRun bool) error {
 	started := time.Now()
-	return cloud.Poll(ctx, func() (done bool, err error) {
+	return awsretry.Poll(ctx, func() (done bool, err error) {
 		next, err := r.current(ctx)
 		switch {
 		case err != nil:

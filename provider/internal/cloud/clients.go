@@ -1,4 +1,4 @@
-// Package cloud connects to AWS, and holds the calls and waits that the resources share.
+// Package cloud connects to AWS, and holds the calls that the resources share.
 package cloud
 
 import (
@@ -12,6 +12,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
 	"chatlake/internal/awsconfig"
+	"chatlake/internal/awsretry"
+	"chatlake/internal/emrruns"
 )
 
 // requestTimeout turns a connection that hangs into an error that is retried.
@@ -27,7 +29,7 @@ type Clients struct {
 // Connect makes the clients. It sends no request.
 func Connect(ctx context.Context, settings awsconfig.Settings) (Clients, error) {
 	base, err := awsconfig.Load(ctx, settings,
-		config.WithRetryer(newRetryer),
+		config.WithRetryer(awsretry.NewRetryer),
 		config.WithHTTPClient(awshttp.NewBuildableClient().WithTimeout(requestTimeout)))
 	if err != nil {
 		return Clients{}, err
@@ -49,15 +51,12 @@ type emrOption = func(*emrserverless.Options)
 
 // EMR is the part of EMR Serverless that the provider uses.
 type EMR interface {
-	GetApplication(context.Context, *emrserverless.GetApplicationInput, ...emrOption) (*emrserverless.GetApplicationOutput, error)
+	emrruns.EMR
 	UpdateApplication(context.Context, *emrserverless.UpdateApplicationInput, ...emrOption) (*emrserverless.UpdateApplicationOutput, error)
 	StopApplication(context.Context, *emrserverless.StopApplicationInput, ...emrOption) (*emrserverless.StopApplicationOutput, error)
 	DeleteApplication(context.Context, *emrserverless.DeleteApplicationInput, ...emrOption) (*emrserverless.DeleteApplicationOutput, error)
-	StartJobRun(context.Context, *emrserverless.StartJobRunInput, ...emrOption) (*emrserverless.StartJobRunOutput, error)
-	GetJobRun(context.Context, *emrserverless.GetJobRunInput, ...emrOption) (*emrserverless.GetJobRunOutput, error)
 	CancelJobRun(context.Context, *emrserverless.CancelJobRunInput, ...emrOption) (*emrserverless.CancelJobRunOutput, error)
 	emrserverless.ListApplicationsAPIClient
-	emrserverless.ListJobRunsAPIClient
 }
 
 // S3 is the part of S3 that the provider uses.

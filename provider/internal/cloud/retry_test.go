@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"chatlake/internal/awsconfig"
+	"chatlake/internal/awsretry"
 	"chatlake/provider/internal/cloud"
 )
 
@@ -69,7 +70,7 @@ func TestRetries(t *testing.T) {
 				began := time.Now()
 				attempts, err := failingCall(t, 100, failure)
 				require.Equal(t, 8, attempts)
-				require.True(t, cloud.Transient(err), "%v", err)
+				require.True(t, awsretry.Transient(err), "%v", err)
 				require.LessOrEqual(t, time.Since(began), 70*time.Second)
 			})
 		})
@@ -79,6 +80,6 @@ func TestRetries(t *testing.T) {
 		attempts, err := failingCall(t, 100, refusal(http.StatusForbidden, "AccessDeniedException"))
 		require.Equal(t, 1, attempts)
 		require.ErrorContains(t, err, "AccessDeniedException")
-		require.False(t, cloud.Transient(err))
+		require.False(t, awsretry.Transient(err))
 	})
 }

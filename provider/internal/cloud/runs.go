@@ -63,15 +63,6 @@ func (c *Clients) listRuns(ctx context.Context, query *emrserverless.ListJobRuns
 	return runs, err
 }
 
-// GetRun reads one run.
-func (c *Clients) GetRun(ctx context.Context, application, id string) (*types.JobRun, error) {
-	reply, err := c.EMR.GetJobRun(ctx, &emrserverless.GetJobRunInput{ApplicationId: &application, JobRunId: &id})
-	if err != nil {
-		return nil, fmt.Errorf("reading job run %s: %w", id, err)
-	}
-	return reply.JobRun, nil
-}
-
 // CancelRuns goes from the back of the queue, so that cancelling one run does not start the next.
 func (c *Clients) CancelRuns(ctx context.Context, application string, runs []Run) error {
 	for _, run := range slices.Backward(runs) {
@@ -88,7 +79,7 @@ func (c *Clients) CancelRuns(ctx context.Context, application string, runs []Run
 // CancelRun asks AWS to cancel a run, and does not wait. A run that has just ended is no error.
 func (c *Clients) CancelRun(ctx context.Context, application, id string) error {
 	_, err := c.EMR.CancelJobRun(ctx, &emrserverless.CancelJobRunInput{ApplicationId: &application, JobRunId: &id})
-	if err == nil || NotFound(err) || WrongState(err) {
+	if err == nil || emrruns.NotFound(err) || emrruns.WrongState(err) {
 		return nil
 	}
 	return fmt.Errorf("cancelling job run %s: %w", id, err)

@@ -11,8 +11,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/emrserverless/types"
 	p "github.com/pulumi/pulumi-go-provider"
 
+	"chatlake/internal/awsretry"
 	"chatlake/internal/emrruns"
-	"chatlake/provider/internal/cloud"
 	"chatlake/provider/internal/display"
 )
 
@@ -20,8 +20,6 @@ const (
 	maxCancelWait = 10 * time.Minute
 	// maxInterruptWait is short, since somebody is waiting at the terminal.
 	maxInterruptWait = 2 * time.Minute
-	// visibilityDelay is how long AWS may take to know a run that it has just accepted.
-	visibilityDelay = 30 * time.Second
 )
 
 // await follows a run to its end. The state holds the run even when there is an error.
@@ -58,26 +56,15 @@ func (r *Resource) await(ctx context.Context, args Args, id string) (State, erro
 // watch shows a run's progress until it ends.
 func (r *Resource) watch(ctx context.Context, args Args, id string) (*types.JobRun, error) {
 	var (
-		run    *types.JobRun
 		status display.Status
 		told   bool
 	)
-	began := time.Now()
-	err := cloud.Poll(ctx, func() (done bool, err error) {
-		run, err = r.AWS.GetRun(ctx, args.ApplicationID, id)
-		if cloud.NotFound(err) && time.Since(began) < visibilityDelay {
-			return false, nil
-		}
-		if err != nil {
-			return false, err
-		}
+	return emrruns.Wait(ctx, r.AWS.EMR, args.ApplicationID, id, func(run *types.JobRun) {
 		if run.State == types.JobRunStateQueued && !told {
 			told = r.tellWhoIsAhead(ctx, args, id)
 		}
 		status.Show(ctx, fmt.Sprintf("job run %s: %s", id, run.State), aws.ToTime(run.CreatedAt))
-		return emrruns.Ended(run.State), nil
 	})
-	return run, err
 }
 
 // tellWhoIsAhead names the run that ours waits for, if it can.
@@ -101,7 +88,7 @@ func (r *Resource) cancelOwnRuns(ctx context.Context, args Args, why string) err
 		status display.Status
 	)
 	began := time.Now()
-	return cloud.Poll(ctx, func() (bool, error) {
+	return awsretry.Poll(ctx, func() (bool, error) {
 		runs, err := r.AWS.ActiveRuns(ctx, args.ApplicationID)
 		if err != nil {
 			return false, err

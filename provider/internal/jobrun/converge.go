@@ -8,12 +8,11 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/service/emrserverless"
 	"github.com/aws/aws-sdk-go-v2/service/emrserverless/types"
 	p "github.com/pulumi/pulumi-go-provider"
 	"github.com/pulumi/pulumi-go-provider/infer"
 
+	"chatlake/internal/awsretry"
 	"chatlake/internal/emrruns"
 	"chatlake/provider/internal/cloud"
 )
@@ -22,11 +21,6 @@ import (
 const (
 	roleRetries   = 5
 	firstRoleWait = 2 * time.Second
-)
-
-const (
-	maxStartWait = 2 * time.Minute
-	maxStopWait  = 10 * time.Minute
 )
 
 // converge leaves a successful run for args as the resource's last: by adopting one that a killed update
@@ -58,7 +52,7 @@ func (r *Resource) converge(ctx context.Context, before State, args Args) (State
 		}
 		wait := firstRoleWait << attempt
 		p.GetLogger(ctx).Infof("EMR Serverless cannot assume the job's role yet. Trying again in %s.", wait)
-		if cloud.Sleep(ctx, wait) != nil {
+		if awsretry.Sleep(ctx, wait) != nil {
 			return recorded(state, err)
 		}
 		previous, id = cmp.Or(id, previous), ""
@@ -95,55 +89,13 @@ func (r *Resource) start(ctx context.Context, args Args, previous string, attemp
 	if err := r.cancelOwnRuns(ctx, args, "a new run replaces it"); err != nil {
 		return "", err
 	}
-	driver := types.SparkSubmit{EntryPoint: &args.EntryPoint, EntryPointArguments: args.Arguments}
-	if args.SparkSubmitParameters != "" {
-		driver.SparkSubmitParameters = &args.SparkSubmitParameters
-	}
 	token := digest(args.runName(), previous, strconv.Itoa(attempt), strconv.Itoa(args.TimeoutMinutes), digestMap(args.Tags))
-
-	request := &emrserverless.StartJobRunInput{
-		ApplicationId:           &args.ApplicationID,
-		ClientToken:             &token,
-		Name:                    aws.String(args.runName()),
-		ExecutionRoleArn:        &args.ExecutionRoleARN,
-		JobDriver:               &types.JobDriverMemberSparkSubmit{Value: driver},
-		ExecutionTimeoutMinutes: aws.Int64(int64(args.TimeoutMinutes)),
-		Tags:                    args.Tags,
-	}
-	id, err := r.submit(ctx, request)
-	if cloud.WrongState(err) && r.awaitStop(ctx, args.ApplicationID) {
-		id, err = r.submit(ctx, request)
-	}
+	id, err := emrruns.Start(ctx, r.AWS.EMR, args.ApplicationID, token, emrruns.Request{
+		Name: args.runName(), ExecutionRoleARN: args.ExecutionRoleARN, EntryPoint: args.EntryPoint, Arguments: args.Arguments,
+		SparkSubmitParameters: args.SparkSubmitParameters, TimeoutMinutes: args.TimeoutMinutes, Tags: args.Tags,
+	})
 	if err != nil {
 		return "", fmt.Errorf("starting the job: %w", explainRefusal(err))
 	}
 	return id, nil
-}
-
-func (r *Resource) submit(ctx context.Context, request *emrserverless.StartJobRunInput) (string, error) {
-	// Ctrl-C must not cut off the reply: without the run's id, it could not be cancelled.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), maxStartWait)
-	defer cancel()
-	reply, err := r.AWS.EMR.StartJobRun(ctx, request)
-	if err != nil {
-		return "", err
-	}
-	return aws.ToString(reply.JobRunId), nil
-}
-
-// awaitStop waits while an application stops, as an idle one does by itself, since it takes no run
-// meanwhile. It reports whether that can have been why a start was refused.
-func (r *Resource) awaitStop(ctx context.Context, id string) (explains bool) {
-	ctx, cancel := context.WithTimeout(ctx, maxStopWait)
-	defer cancel()
-	err := cloud.Poll(ctx, func() (bool, error) {
-		application, err := r.AWS.GetApplication(ctx, id)
-		if err != nil {
-			return false, err
-		}
-		stopping := application.State == types.ApplicationStateStopping
-		explains = explains || stopping || application.State == types.ApplicationStateStopped
-		return !stopping, nil
-	})
-	return explains && err == nil
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/emrserverless/types"
 
 	"chatlake/internal/emrruns"
-	"chatlake/provider/internal/cloud"
 	"chatlake/provider/internal/display"
 )
 
@@ -37,7 +36,7 @@ func explainRefusal(err error) error {
 		return fmt.Errorf("%w\n%s", err, quotaAdvice)
 	case roleRefusal.MatchString(err.Error()):
 		return fmt.Errorf("%w\n%w", err, errRoleNotAssumable)
-	case cloud.NotFound(err):
+	case emrruns.NotFound(err):
 		return fmt.Errorf("%w\nThe application no longer exists: `pulumi up --refresh` creates a new one", err)
 	}
 	return err

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"chatlake/internal/awsretry"
 	"chatlake/internal/emrruns"
-	"chatlake/provider/internal/cloud"
 	"chatlake/provider/internal/display"
 )
 
@@ -47,7 +47,7 @@ func (r *Resource) quoteLog(ctx context.Context, folder, name string, count, ret
 		})
 	}
 	err := read()
-	for ; errors.Is(err, emrruns.ErrNoLog) && retries > 0 && cloud.Sleep(ctx, logWait) == nil; retries-- {
+	for ; errors.Is(err, emrruns.ErrNoLog) && retries > 0 && awsretry.Sleep(ctx, logWait) == nil; retries-- {
 		err = read()
 	}
 

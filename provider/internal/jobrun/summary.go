@@ -13,9 +13,9 @@ import (
 	s3types "github.com/aws/aws-sdk-go-v2/service/s3/types"
 	p "github.com/pulumi/pulumi-go-provider"
 
+	"chatlake/internal/awsretry"
 	"chatlake/internal/emrruns"
 	"chatlake/internal/s3uri"
-	"chatlake/provider/internal/cloud"
 	"chatlake/provider/internal/display"
 )
 
@@ -45,7 +45,7 @@ func (r *Resource) readSummary(ctx context.Context, args Args, run *types.JobRun
 	if err == nil && file.RunID != id {
 		err = r.checkIsLater(ctx, run, file.RunID)
 	}
-	if err != nil && (cloud.Transient(err) || ctx.Err() != nil) {
+	if err != nil && (awsretry.Transient(err) || ctx.Err() != nil) {
 		return map[string]any{}, fmt.Errorf("job run %s succeeded, and the next `pulumi up` will fetch its summary: %w", id, err)
 	}
 	if err != nil {
@@ -102,8 +102,8 @@ func (r *Resource) fetchSummary(ctx context.Context, uri string) (summaryFile, e
 // checkIsLater serves a job whose runs share one summary. It accepts that of a run that followed ours, such
 // as a scheduled one, since it describes the tables as they are now. An earlier run's would be stale.
 func (r *Resource) checkIsLater(ctx context.Context, run *types.JobRun, author string) error {
-	other, err := r.AWS.GetRun(ctx, aws.ToString(run.ApplicationId), author)
-	if cloud.Transient(err) {
+	other, err := emrruns.Get(ctx, r.AWS.EMR, aws.ToString(run.ApplicationId), author)
+	if awsretry.Transient(err) {
 		return err
 	}
 	if err != nil || !aws.ToTime(other.CreatedAt).After(aws.ToTime(run.CreatedAt)) {

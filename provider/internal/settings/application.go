@@ -8,6 +8,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/emrserverless/types"
 
+	"chatlake/internal/awsretry"
 	"chatlake/provider/internal/cloud"
 )
 
@@ -21,7 +22,7 @@ func (r *Resource) apply(ctx context.Context, want State) error {
 	defer cancel()
 
 	stopper := stopper{aws: r.AWS, id: want.ApplicationID, began: time.Now()}
-	return cloud.Poll(ctx, func() (bool, error) {
+	return awsretry.Poll(ctx, func() (bool, error) {
 		application, err := r.AWS.GetApplication(ctx, want.ApplicationID)
 		if err != nil {
 			return false, err
@@ -44,7 +45,7 @@ func (r *Resource) shutDown(ctx context.Context, id string, cancelRuns bool) err
 	defer cancel()
 
 	stopper := stopper{aws: r.AWS, id: id, began: time.Now(), cancelsRuns: cancelRuns}
-	return cloud.Poll(ctx, func() (bool, error) {
+	return awsretry.Poll(ctx, func() (bool, error) {
 		application, err := r.AWS.GetApplication(ctx, id)
 		switch {
 		case errors.Is(err, cloud.ErrGone):

@@ -13,6 +13,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/emrserverless/types"
 	"github.com/pulumi/pulumi-go-provider/infer"
 
+	"chatlake/internal/awsretry"
 	"chatlake/provider/internal/cloud"
 )
 
@@ -64,7 +65,7 @@ func (*Cleanup) Update(
 // Delete removes the tagged applications, and waits until they are gone.
 func (c *Cleanup) Delete(ctx context.Context, req infer.DeleteRequest[CleanupArgs]) (infer.DeleteResponse, error) {
 	var named []string
-	err := cloud.Poll(ctx, func() (done bool, err error) {
+	err := awsretry.Poll(ctx, func() (done bool, err error) {
 		named, err = c.named(ctx, req.State.Name)
 		return true, err
 	})
@@ -97,7 +98,7 @@ func (c *Cleanup) deleteIfTagged(ctx context.Context, id, tag string) error {
 
 	stopper := stopper{aws: c.AWS, id: id, began: time.Now(), cancelsRuns: true}
 	deleted := false
-	return cloud.Poll(ctx, func() (bool, error) {
+	return awsretry.Poll(ctx, func() (bool, error) {
 		application, err := c.AWS.GetApplication(ctx, id)
 		switch {
 		case errors.Is(err, cloud.ErrGone):

@@ -10,6 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/emrserverless/types"
 	p "github.com/pulumi/pulumi-go-provider"
 
+	"chatlake/internal/emrruns"
 	"chatlake/provider/internal/cloud"
 	"chatlake/provider/internal/display"
 )
@@ -71,7 +72,7 @@ func (s *stopper) dealWith(ctx context.Context, runs []cloud.Run) error {
 
 // refused swallows a refusal that another look at the application may explain.
 func (s *stopper) refused(err error) error {
-	if !cloud.WrongState(err) && !cloud.NotFound(err) {
+	if !emrruns.WrongState(err) && !emrruns.NotFound(err) {
 		return err
 	}
 	if s.refusals++; s.refusals < maxRefusals {

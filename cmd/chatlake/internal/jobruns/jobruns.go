@@ -1,4 +1,4 @@
-// Package jobruns starts an EMR Serverless application's runs, and reads them and their driver logs.
+// Package jobruns reads an EMR Serverless application's runs and their driver logs.
 package jobruns
 
 import (
@@ -15,13 +15,6 @@ import (
 	"chatlake/internal/emrruns"
 )
 
-// EMR is the part of EMR Serverless's client that an Application uses.
-type EMR interface {
-	emrserverless.ListJobRunsAPIClient
-	StartJobRun(context.Context, *emrserverless.StartJobRunInput, ...func(*emrserverless.Options)) (*emrserverless.StartJobRunOutput, error)
-	GetJobRun(context.Context, *emrserverless.GetJobRunInput, ...func(*emrserverless.Options)) (*emrserverless.GetJobRunOutput, error)
-}
-
 // S3 is the part of S3's client that an Application uses.
 type S3 interface {
 	s3.ListObjectsV2APIClient
@@ -30,7 +23,7 @@ type S3 interface {
 
 // Application is an EMR Serverless application and the s3:// folder of its logs.
 type Application struct {
-	EMR     EMR
+	EMR     emrruns.EMR
 	S3      S3
 	ID      string
 	LogsURI string
@@ -45,16 +38,11 @@ func (a Application) Runs(ctx context.Context, states ...types.JobRunState) ([]t
 
 // Run returns all that EMR knows of one run.
 func (a Application) Run(ctx context.Context, id string) (*types.JobRun, error) {
-	answer, err := a.EMR.GetJobRun(ctx, &emrserverless.GetJobRunInput{ApplicationId: &a.ID, JobRunId: &id})
-	_, unknown := errors.AsType[*types.ResourceNotFoundException](err)
-	_, malformed := errors.AsType[*types.ValidationException](err)
-	if unknown || malformed {
+	run, err := emrruns.Get(ctx, a.EMR, a.ID, id)
+	if _, malformed := errors.AsType[*types.ValidationException](err); malformed || emrruns.NotFound(err) {
 		return nil, fmt.Errorf("application %s has no run with the id %q; chatlake runs lists them", a.ID, id)
 	}
-	if err != nil {
-		return nil, fmt.Errorf("reading run %s: %w", id, err)
-	}
-	return answer.JobRun, nil
+	return run, err
 }
 
 // Describe gives a run's state and EMR's reason for it, which is all there is when no driver started.

@@ -19,6 +19,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"chatlake/cmd/chatlake/internal/jobruns"
+	"chatlake/internal/emrruns"
 )
 
 // objects maps BUCKET/KEY to a text, which it serves gzipped.
@@ -83,7 +84,7 @@ func TestAMissingLogSaysWhereItWouldBe(t *testing.T) {
 	assert.ErrorContains(t, err, "s3://logs/emr/applications/app/jobs/run/SPARK_DRIVER/stderr.gz")
 }
 
-type twoPages struct{ jobruns.EMR }
+type twoPages struct{ emrruns.EMR }
 
 func (twoPages) ListJobRuns(_ context.Context, in *emrserverless.ListJobRunsInput, _ ...func(*emrserverless.Options)) (*emrserverless.ListJobRunsOutput, error) {
 	run := func(id string, second int64) types.JobRunSummary {

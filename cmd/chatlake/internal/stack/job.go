@@ -5,14 +5,17 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
-	"chatlake/cmd/chatlake/internal/jobruns"
+	"chatlake/internal/emrruns"
 )
 
 // Job is the stack's job, as the last update started it.
 type Job struct {
-	jobruns.Request
+	emrruns.Request
+	// SummaryURI is where each run writes its summary, as emrruns.SummaryURI takes it.
+	SummaryURI string
 	// WarehouseURI and ErasuresURI are the s3:// folders of the tables and of the list of erased ids.
 	WarehouseURI, ErasuresURI string
 }
@@ -39,7 +42,7 @@ func (s Selector) Job(ctx context.Context) (Job, error) {
 			}
 		}
 	}
-	if job.WarehouseURI == "" || !job.Has("--erasures="+job.ErasuresURI) {
+	if job.WarehouseURI == "" || !slices.Contains(job.Arguments, "--erasures="+job.ErasuresURI) {
 		return Job{}, errors.New("the stack's job does not read a list of erased ids yet: run pulumi up with this release first")
 	}
 	return job, nil

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -12,10 +11,10 @@ import (
 	awsathena "github.com/aws/aws-sdk-go-v2/service/athena"
 	"github.com/aws/aws-sdk-go-v2/service/iam"
 
-	"chatlake/cmd/chatlake/internal/account"
 	"chatlake/cmd/chatlake/internal/athena"
 	"chatlake/infra/names"
 	"chatlake/infra/policy"
+	"chatlake/internal/awsretry"
 	"chatlake/internal/savedquery"
 )
 
@@ -23,11 +22,8 @@ const (
 	// iamPath holds every role and policy of a stack.
 	iamPath = "/chatlake/"
 	// A new role and its policy take some seconds to reach every service.
-	iamDelay, iamPause = 2 * time.Minute, 5 * time.Second
+	iamDelay = 2 * time.Minute
 )
-
-// denial finds a refusal in the reason why a query failed, which is only text.
-var denial = regexp.MustCompile(`(?i)denied|not authorized|insufficient`)
 
 // queryAsAnalyst makes a role that has the analysts' policy and nothing else, and removes it again.
 func (t *Trial) queryAsAnalyst(ctx context.Context) (_ string, err error) {
@@ -68,23 +64,22 @@ func checkAnalyst(ctx context.Context, analyst athena.Client) error {
 		_, err := analyst.Run(ctx, savedquery.Statement{SQL: "SELECT * FROM " + table + " LIMIT 1"})
 		return err
 	}
-	isDenial := func(err error) bool { return err != nil && (account.Denied(err) || denial.MatchString(err.Error())) }
 
-	err := read("word_counts_global")
-	for deadline := time.Now().Add(iamDelay); isDenial(err) && time.Now().Before(deadline); err = read("word_counts_global") {
-		select {
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-time.After(iamPause):
+	started := time.Now()
+	err := awsretry.Poll(ctx, func() (bool, error) {
+		err := read("word_counts_global")
+		if athena.IsDenied(err) && time.Since(started) < iamDelay {
+			return false, nil
 		}
-	}
+		return true, err
+	})
 	if err != nil {
 		return fmt.Errorf("reading the word counts: %w", err)
 	}
 	switch err := read(chats); {
 	case err == nil:
 		return errors.New("the analysts' policy can read " + chats)
-	case !isDenial(err):
+	case !athena.IsDenied(err):
 		return fmt.Errorf("reading %s should have been denied, but: %w", chats, err)
 	}
 	return nil

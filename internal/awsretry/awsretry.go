@@ -1,4 +1,5 @@
-package cloud
+// Package awsretry repeats calls to AWS: those that failed for a passing reason, and those that wait for a state.
+package awsretry
 
 import (
 	"context"
@@ -10,7 +11,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/aws/ratelimit"
 	"github.com/aws/aws-sdk-go-v2/aws/retry"
-	"github.com/aws/aws-sdk-go-v2/service/emrserverless/types"
 )
 
 const (
@@ -31,7 +31,8 @@ var retryables = append(slices.Clone(retry.DefaultRetryables), retry.IsErrorRetr
 	return aws.UnknownTernary
 }))
 
-func newRetryer() aws.Retryer {
+// NewRetryer is more patient than the SDK's own.
+func NewRetryer() aws.Retryer {
 	return retry.NewStandard(func(o *retry.StandardOptions) {
 		o.MaxAttempts = maxAttempts
 		o.MaxBackoff = maxBackoff
@@ -43,19 +44,6 @@ func newRetryer() aws.Retryer {
 // Transient reports whether a later call may succeed where this one failed.
 func Transient(err error) bool {
 	return err != nil && retry.IsErrorRetryables(retryables).IsErrorRetryable(err).Bool()
-}
-
-// NotFound reports whether EMR Serverless does not know the application or run.
-func NotFound(err error) bool {
-	_, found := errors.AsType[*types.ResourceNotFoundException](err)
-	return found
-}
-
-// WrongState reports whether EMR Serverless may have refused a call because a state had just changed.
-func WrongState(err error) bool {
-	_, invalid := errors.AsType[*types.ValidationException](err)
-	_, conflict := errors.AsType[*types.ConflictException](err)
-	return invalid || conflict
 }
 
 // Sleep waits for the duration, or until ctx ends.
