@@ -113,7 +113,9 @@ func TestEachGroupReadsItsDeclaredTablesAndItsOwnResults(t *testing.T) {
 		assert.ElementsMatch(t, want, resources(granted, "s3:GetObject"))
 		assert.NotRegexp(t, c.never, strings.Join(slices.Concat(want, resources(granted, "glue:GetTable")), " "))
 		assert.Equal(t, []string{c.results}, resources(granted, "s3:PutObject"))
-		for _, action := range []string{"GetQueryResults", "GetQueryResultsStream", "ListQueryExecutions", "BatchGetQueryExecution"} {
+		for _, action := range []string{
+			"GetQueryResults", "GetQueryResultsStream", "ListQueryExecutions", "BatchGetQueryExecution", "CreatePreparedStatement",
+		} {
 			assert.Equal(t, []string{c.workgroup}, resources(granted, "athena:"+action))
 		}
 	}
@@ -121,6 +123,7 @@ func TestEachGroupReadsItsDeclaredTablesAndItsOwnResults(t *testing.T) {
 
 func TestTheLargerPolicyFitsIAMWithTheLongestNames(t *testing.T) {
 	long := args("s3://lake/raw")
+	long.KMSKeyARN = "arn:aws:kms:us-east-2:111122223333:key/" + strings.Repeat("k", 36)
 	bucket := "s3://" + strings.Repeat("b", 63)
 	long.Database, long.WarehouseURI = pulumi.String(strings.Repeat("d", 28)), pulumi.String(bucket+"/warehouse")
 	long.ChatReaderResultsURI, long.ChatReaderWorkgroupARN = pulumi.String(bucket+"/chat-readers"), pulumi.String(strings.Repeat("w", 110))
