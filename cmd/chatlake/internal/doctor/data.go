@@ -124,21 +124,29 @@ func (r rawFolder) encryption(ctx context.Context) (Finding, error) {
 		if err != nil {
 			return Finding{}, err
 		}
-		if key := aws.ToString(head.SSEKMSKeyId); !r.jobMayUse(ctx, key) {
-			return Problem.because("%s is encrypted with a KMS key that the job may not use.", *file.Key).
-				advise("Run: pulumi config set --plaintext rawKmsKeyArn %s", key)
+		const setKey = "pulumi config set --plaintext rawKmsKeyArn"
+		key := aws.ToString(head.SSEKMSKeyId)
+		switch usable, err := r.jobMayUse(ctx, key); {
+		case err != nil:
+			return Unknown.because("%s is encrypted with a KMS key that you cannot look up.", *file.Key).
+				advise("Unless that is aws/s3, the key that AWS manages, run: %s %s", setKey, key)
+		case !usable:
+			return Problem.because("%s is encrypted with a KMS key that the job may not use.", *file.Key).advise("Run: %s %s", setKey, key)
 		}
 	}
 	return ok("The %d files that were tried need no key that the job lacks.", len(files))
 }
 
 // jobMayUse knows that the key which AWS manages for S3 serves every role of its own account.
-func (r rawFolder) jobMayUse(ctx context.Context, id string) bool {
+func (r rawFolder) jobMayUse(ctx context.Context, id string) (bool, error) {
 	if id == "" || id == r.Settings.Data.KMSKeyARN || id == r.Settings.KMSKeyARN {
-		return true
+		return true, nil
+	}
+	if parsed, _ := arn.Parse(id); parsed.AccountID != r.Caller.AccountID {
+		return false, nil
 	}
 	key, err := r.key(ctx, id)
-	return err == nil && key.KeyManager == kmstypes.KeyManagerTypeAws
+	return err == nil && key.KeyManager == kmstypes.KeyManagerTypeAws, err
 }
 
 func (r rawFolder) expiry(ctx context.Context) (Finding, error) {

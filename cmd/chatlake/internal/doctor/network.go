@@ -60,8 +60,13 @@ func (d Doctor) spareAddress(ctx context.Context) (Finding, error) {
 		if err != nil {
 			return 0, err
 		}
-		return len(found.Addresses), nil
+		return len(slices.DeleteFunc(found.Addresses, outsideQuota)), nil
 	})
+}
+
+// outsideQuota tells the addresses that a service such as a load balancer holds, and those of the company's own pools.
+func outsideQuota(address types.Address) bool {
+	return address.ServiceManaged != "" || strings.HasPrefix(aws.ToString(address.PublicIpv4Pool), "ipv4pool-")
 }
 
 // spare checks that the quota has room for the one that the stack needs.
