@@ -59,7 +59,12 @@ func Gather(ctx context.Context, client athena.Client, withExamples bool) (map[s
 			return nil
 		})
 	}
-	return results, group.Wait()
+	err = group.Wait()
+	// A page without examples says that it holds nobody's text, and a rejected row's reason can quote a chat.
+	if len(results[examples].Rows) == 0 {
+		dropQuotations(results)
+	}
+	return results, err
 }
 
 func allQueries() (map[string]string, error) {

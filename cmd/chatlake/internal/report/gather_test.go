@@ -43,6 +43,27 @@ func (emptyLake) StopQueryExecution(context.Context, *awsathena.StopQueryExecuti
 	return &awsathena.StopQueryExecutionOutput{}, nil
 }
 
+// quotingLake gives a row of people's text to each query that asks for a question or a reason.
+type quotingLake struct{ emptyLake }
+
+func (quotingLake) GetQueryResults(_ context.Context, in *awsathena.GetQueryResultsInput, _ ...option) (*awsathena.GetQueryResultsOutput, error) {
+	set := &types.ResultSet{}
+	if column := regexp.MustCompile(`\b(question|reason)\b`).FindString(*in.QueryExecutionId); column != "" {
+		set.ResultSetMetadata = &types.ResultSetMetadata{ColumnInfo: []types.ColumnInfo{{Name: &column, Type: new("varchar")}}}
+		set.Rows = []types.Row{{Data: []types.Datum{{VarCharValue: new("my words")}}}}
+	}
+	return &awsathena.GetQueryResultsOutput{ResultSet: set}, nil
+}
+
+func TestWithoutExamplesNoRejectedRowQuotesAChat(t *testing.T) {
+	for withExamples, want := range map[bool]report.Row{true: {"reason": "my words"}, false: {}} {
+		client := athena.Client{API: quotingLake{emptyLake{tables: "nothing"}}, Readers: assets.Owners}
+		results, err := report.Gather(t.Context(), client, withExamples)
+		require.NoError(t, err)
+		assert.Equal(t, []report.Row{want}, results["rejected-rows"].Rows)
+	}
+}
+
 func gather(t *testing.T, readers assets.Readers, tables, failure string) (map[string]report.Result, error) {
 	t.Helper()
 	return report.Gather(t.Context(), athena.Client{API: emptyLake{tables: tables, failure: failure}, Readers: readers}, true)

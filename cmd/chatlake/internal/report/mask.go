@@ -38,6 +38,16 @@ func maskRow(row Row) {
 	}
 }
 
+func dropQuotations(results map[string]Result) {
+	for _, result := range results {
+		for _, row := range result.Rows {
+			for _, column := range quotingColumns {
+				delete(row, column)
+			}
+		}
+	}
+}
+
 // excerpt masks before it shortens, so that no cut leaves half an address unmasked.
 func excerpt(text string) string {
 	wasCut := utf8.RuneCountInString(text) >= fetchedLength

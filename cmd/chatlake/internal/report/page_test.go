@@ -249,8 +249,11 @@ func missingTables(t *testing.T, r reader) {
 	for _, name := range []string{"counts", "topics", "examples"} {
 		content.Results[name] = report.Result{Missing: "No such table."}
 	}
+	delete(content.Results["rejected-rows"].Rows[0], "reason")
 	content.Lineage = report.Lineage{Absent: "No run has succeeded yet."}
 	page := r.open(content)
+	assert.Equal(t, []string{"Where"}, page.Texts("#rejected th"))
+	assert.Contains(t, page.Text("#rejected .lead"), "reasons are left out")
 	assert.Contains(t, page.Text("#notices"), "Topics and unanswered chats cannot be shown. No such table.")
 	assert.Equal(t, "Word counts", page.Texts("h2")[0])
 	assert.Equal(t, "This file holds no questions or replies. No such table.", page.Text("#privacy"))
