@@ -129,8 +129,9 @@ func deploy(ctx *pulumi.Context) error {
 		"executionRoleArn": access.ExecutionRoleARN, "analystPolicyArn": access.AnalystPolicyARN,
 		"chatReaderWorkgroup": chatReaders.Name, "chatReaderPolicyArn": access.ChatReaderPolicyARN,
 		"analystCommand": reportIn(analysts), "chatReaderCommand": reportIn(chatReaders),
-		"applicationId": spark.ApplicationID, "jobRunId": run.JobRunID, "summary": run.Summary, "gaps": topics.Gaps(run.Summary),
-		"idleCost": pulumi.String(set.IdleCost()),
+		"applicationId": spark.ApplicationID, "jobRunId": run.JobRunID, "summary": run.Summary, "idleCost": pulumi.String(set.IdleCost()),
+		// Pulumi prints outputs by name, so this one follows the long summary and stays on the screen.
+		"topGaps": topics.Gaps(run.Summary),
 	}) {
 		ctx.Export(name, value)
 	}

@@ -12,14 +12,14 @@ import (
 
 func (l lake) upShowsTheFirstThreeGaps(t *testing.T) {
 	outputs := l.Outputs(t)
-	require.Len(t, outputs["gaps"], 3)
+	require.Len(t, outputs["topGaps"], 3)
 	for i, item := range outputs["summary"].(row)["gaps"].([]any) {
 		gap := item.(row)
 		counted := l.query(t, fmt.Sprintf(`SELECT label, sum(chats) AS chats, sum(unanswered) AS unanswered
 			FROM topics_by_day JOIN topics USING (topic_id) WHERE topic_id = %.0f GROUP BY label`, gap["topicId"]))[0]
 		line := fmt.Sprintf("%s: %.0f of %.0f chats unanswered", counted["label"], counted["unanswered"], counted["chats"])
-		assert.Equal(t, line, outputs["gaps"].([]any)[i])
-		assert.Contains(t, l.upOutput, line)
+		assert.Equal(t, line, outputs["topGaps"].([]any)[i])
+		assert.Regexp(t, `(?s)topWords.*`+regexp.QuoteMeta(line), l.upOutput, "below the long summary")
 	}
 }
 
