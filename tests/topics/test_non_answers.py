@@ -32,6 +32,24 @@ I'm not able to give legal advice.
 Sorry, I didn't understand that. Could you rephrase?
 That happened after my knowledge cutoff.
 My search didn't turn up anything relevant.
+I searched the help center but didn't find anything on that.
+I handle billing and am not able to help with recipes.
+I apologize, but I should not provide that.
+The requested information is not available in the retrieved data.
+From the given context, it is not possible to determine the date.
+My training data does not include that.
+Sorry, the model cannot answer this question.
+Your message was blocked by our content filter.
+Something went wrong. Please try again.
+{"answer": "I don't know", "sources": []}
+"I don't know."
+El contexto proporcionado no menciona los plazos.
+Les documents fournis ne contiennent pas cette information.
+Der Kontext enthält keine Angaben dazu.
+В предоставленном контексте нет информации о сроках.
+提供的文档中没有提到退款政策。
+資料にはその件の記載がありません。
+Tyvärr kan jag inte hjälpa till med det.
 Lo siento, no tengo información sobre eso.
 Desculpe, não posso ajudar com isso.
 Désolé, je ne peux pas vous aider.
@@ -67,6 +85,20 @@ I don't see a return statement in your function. Add one at the end.
 In French, "I don't understand" is a useful phrase: say "pardon".
 While I can't see your screen, here is the usual fix: clear the cache.
 The error "permission denied" means that the file cannot be read.
+Here is a short poem: I don't know where the river goes.
+Subject: Friday. I'm afraid I can't join you.
+Tell your boss “I can’t do more this week”.
+Call fail("I do not know this unit") there.
+I don't know your setup, but port 443 must usually be open.
+No information is shared with third parties.
+No documents are needed to open an account.
+Not sure which plan to pick? Most teams start with Pro.
+Don't worry, I won't share your details.
+We are unable to provide refunds on gift cards.
+Something went wrong in step 2: seven eights are 56.
+Messages flagged by the content filter go to the review queue.
+如果没有找到相关信息，请使用搜索。
+파일을 찾을 수 없으면 경로를 확인하세요.
 Perdón por la espera. No puedes borrar un pedido, pero sí archivarlo.
 Entschuldigung, hier ist die Rechnung. Sie können sie nicht ändern.
 抱歉让您久等了，退款需要五天。

@@ -1,6 +1,6 @@
 """Tells which replies decline or admit not knowing, by the patterns of non-answers.txt.
 
-Arrow's RE2 reads a text once however many patterns there are, where Python would try each in turn.
+Arrow's RE2 reads a text once for dozens of patterns, where Python would try each in turn.
 """
 
 from __future__ import annotations
@@ -29,6 +29,8 @@ SPELLINGS = (
 UNUSUAL_SPACE = r"[\s\x{a0}]{2,}|[\t\r\n\x{a0}]"
 # Enough of a stock reply to know it by.
 STOCK_LENGTH = 200
+# With many more, RE2's cache of states overflows, and one search takes longer than several.
+SEARCHED_TOGETHER = 32
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ class NonAnswers:
         texts = _normalized(replies)
         flags = _matches(texts, self.patterns)
         if self.exceptions and pc.any(flags).as_py():
-            rest = pc.replace_substring_regex(texts.filter(flags), _any_of(self.exceptions), "_")
+            rest = pc.replace_substring_regex(texts.filter(flags), _any_of(self.exceptions), "~")
             flags = pc.replace_with_mask(flags, flags, _matches(rest, self.patterns))
         return list(pc.or_(flags, _matches(texts, self.stock_replies)).to_pylist())
 
@@ -77,9 +79,11 @@ def _fault(lines: Sequence[str]) -> str | None:
 
 
 def _matches(texts: pa.Array, patterns: Sequence[str]) -> pa.Array:
-    if not patterns:
-        return pa.array([False] * len(texts), pa.bool_())
-    return pc.match_substring_regex(texts, _any_of(patterns))
+    flags = pa.repeat(False, len(texts))
+    for start in range(0, len(patterns), SEARCHED_TOGETHER):
+        some = _any_of(patterns[start : start + SEARCHED_TOGETHER])
+        flags = pc.or_(flags, pc.match_substring_regex(texts, some))
+    return flags
 
 
 def _any_of(patterns: Iterable[str]) -> str:
