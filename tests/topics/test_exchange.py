@@ -46,6 +46,18 @@ def test_a_later_question_that_fails_gives_the_topic_if_it_stands_alone():
     assert exchange(LONG, ANSWER, "And in Spain?", NON_ANSWER) == Exchange(0, LONG, 3, True)
 
 
+@pytest.mark.parametrize("later", ["怎么在我的商店里卖礼品卡？", "ギフトカードを販売する方法は？"])
+def test_a_question_without_spaces_may_stand_alone(later):
+    assert exchange("退款？", ANSWER, later, NON_ANSWER) == Exchange(2, later, 3, True)
+    assert exchange(later, ANSWER, "那西班牙呢？", NON_ANSWER) == Exchange(0, later, 3, True)
+
+
+@pytest.mark.parametrize("go_on", ["Yes, please", "#10423"])
+def test_a_question_may_fail_after_the_assistant_has_asked_back(go_on):
+    assert exchange(LONG, ANSWER, go_on, NON_ANSWER) == Exchange(0, LONG, 3, True)
+    assert exchange(LONG, ANSWER, "Yes, thanks", NON_ANSWER) == Exchange(0, LONG, 1, False)
+
+
 def test_the_last_word_of_a_turn_counts():
     assert exchange(LONG, NON_ANSWER, ANSWER) == Exchange(0, LONG, 2, False)
     assert exchange(LONG, "please", ANSWER, NON_ANSWER) == Exchange(0, LONG, 3, True)

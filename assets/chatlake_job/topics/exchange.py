@@ -37,6 +37,10 @@ _OPENING = re.compile(
     re.IGNORECASE,
 )
 _CLOSING = re.compile(rf"(?<={_PAUSE}) ?(?:{_COURTESY})\W*$", re.IGNORECASE)
+# What a user replies when the assistant offers to search, or asks for an order's number.
+_GO_ON = re.compile(r"\W*(?:(?:yes|yeah|sure|please)\b(?!.*thank)|\d)", re.IGNORECASE)
+# Thai, Japanese and Chinese have no spaces, so their words are guessed from their length.
+_WORD = re.compile(r"[\u0e00-\u0e7f]{1,5}|[\u3040-\u9fff]{1,2}|[^\s\u0e00-\u0e7f\u3040-\u9fff]+")
 _NO_PROSE = re.compile(r"```.*?(?:```|$)|https?://\S+", re.DOTALL)
 
 
@@ -75,9 +79,11 @@ def main_exchange(messages: Iterable[Message]) -> Exchange | None:
         if first and not unanswered:
             continue
         asked = next(((m.position, q) for m in said if (q := question_of(m.head))), None)
+        if first and asked is None and any(_GO_ON.match(m.head) for m in said):
+            asked = first.question_position, first.question
         if asked is None:
             continue
-        if first and len(asked[1].split()) < STANDALONE_WORDS:
+        if first and len(_WORD.findall(asked[1])) < STANDALONE_WORDS:
             asked = first.question_position, first.question
         first = Exchange(*asked, reply.position if reply else None, unanswered)
         if unanswered:
