@@ -6,6 +6,7 @@ import json
 import re
 import sys
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import accumulate
 from typing import Any, NoReturn
 
@@ -16,10 +17,12 @@ MAX_DEPTH = 1000
 
 ROLES = {
     "human": "user",
-    **dict.fromkeys(("ai", "gpt", "chatgpt", "model", "bot"), "assistant"),
-    "developer": "system",
-    **dict.fromkeys(("function", "function_call", "observation", "ipython"), "tool"),
+    **dict.fromkeys(("ai", "gpt", "chatgpt", "model", "bot", "chatbot"), "assistant"),
+    **dict.fromkeys(("developer", "instruction"), "system"),
+    **dict.fromkeys(("observation", "ipython", "reasoning", "thinking"), "tool"),
 }
+TOOL_ROLE = re.compile(r"(?:tool|function)(?:[-_ ]?(?:call|use|result|response|output)s?)*")
+SPOKEN_ROLES = ("user", "assistant")
 UNSPOKEN_ROLES = ("system", "tool")
 BODY_KEYS = ("parts", "content", "text", "value", "refusal")
 # A message with no other keys than these is empty, and not of an unknown shape.
@@ -31,7 +34,7 @@ TOOL_CALL_KEYS = {"tool_calls", "function_call", "toolInvocations"}
 # The items of OpenAI's Responses that are no messages, such as function_call_output.
 OTHER_ITEM = re.compile(r"reasoning|item_reference|compaction|mcp_\w+|\w+_call(?:_output)?")
 
-TEXT_PARTS = {None, "text", "input_text", "output_text", "refusal"}
+TEXT_PARTS = {None, "text", "input_text", "output_text", "refusal", "audio_transcription"}
 # The type of a part that holds nothing to read. Converse and Gemini have a key in place of a type.
 OTHER_PART = re.compile(
     r"tool|function|reasoning|think|thought|image|audio|video|file|document|attachment|search|code"
@@ -39,10 +42,12 @@ OTHER_PART = re.compile(
     r"|^(?:container_upload|user_editable_context|model_editable_context|execution_output)$",
     re.IGNORECASE,
 )
-# Neither pattern looks past the next opening tag, so tags that are left open cost no more time.
+# No pattern looks past the next opening tag, so tags that are left open cost no more time.
 INLINE_REASONING = re.compile(
     r"<(think|thinking|reasoning)>(?:(?!<\1>).)*?</\1>\s*"
     r"|\A\s*<(?:think|thinking|reasoning)>.*"
+    # The chat templates of DeepSeek and Qwen put the opening tag into the prompt.
+    r"|\A(?:(?!<think>).)*?</think>(?: *\n|\Z)"
     r"|<details\s+type=\"(?:reasoning|tool_calls)\"(?:(?!<details\s+type=).)*?</details>\s*",
     re.DOTALL,
 )
@@ -93,8 +98,7 @@ def role_of(message: dict[str, Any]) -> str:
     role = message.get("role") or message.get("from") or _other_role(message) or "unknown"
     if not isinstance(role, str):
         raise BadConversation("a role is not a string")
-    role = role.strip().lower()
-    return ROLES.get(role, role)
+    return _usual_name(role)
 
 
 def is_too_deep(text: str) -> bool:
@@ -104,6 +108,12 @@ def is_too_deep(text: str) -> bool:
     outside_strings = "".join(unescaped.split('"')[::2])
     steps = (1 if match[0] in "[{" else -1 for match in re.finditer(r"[][{}]", outside_strings))
     return any(depth > MAX_DEPTH for depth in accumulate(steps))
+
+
+@lru_cache(maxsize=256)
+def _usual_name(role: str) -> str:
+    role = role.strip().lower()
+    return "tool" if TOOL_ROLE.fullmatch(role) else ROLES.get(role, role)
 
 
 def _decode(text: str) -> Any:
@@ -120,7 +130,20 @@ def _message_list(value: Any) -> list[dict[str, Any]]:
         value = _inner_messages(value)
     if not isinstance(value, list) or not {dict}.issuperset(map(type, value)):
         raise BadConversation("it is not an array of objects")
-    return value
+    return _nested_branch(value) if value and _replies(value[0]) else value
+
+
+def _nested_branch(messages: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """LibreChat nests the replies in their message. Any but the last are edits and retries."""
+    branch = messages[-1:]
+    while replies := _replies(branch[-1]):
+        branch.append(replies[-1])
+    return branch
+
+
+def _replies(message: dict[str, Any]) -> list[dict[str, Any]]:
+    children = message.get("children") if "isCreatedByUser" in message else None
+    return [c for c in children if isinstance(c, dict)] if isinstance(children, list) else []
 
 
 def _inner_messages(holder: dict[str, Any]) -> Any:
@@ -130,21 +153,45 @@ def _inner_messages(holder: dict[str, Any]) -> Any:
     inner = holder.get("messages", holder.get("mapping", holder))
     if not isinstance(inner, dict):
         return inner
+    if not inner and inner is not holder:
+        return []
     nodes = {id: node for id, node in inner.items() if isinstance(node, dict)}
     if not any("parent" in node or "parentId" in node for node in nodes.values()):
         return None
-    # The other branches are edits and retries. Where none is marked, the last was written last.
-    current = holder.get("currentId") or holder.get("current_node") or [*nodes][-1]
+    # The other branches are edits and retries.
+    marked = _node_id(holder.get("currentId") or holder.get("current_node"))
+    current = marked if marked in nodes else _newest_leaf(nodes)
     branch = []
-    while node := nodes.pop(str(current), None):
+    while node := nodes.pop(current, None):
         branch.append(node.get("message", node))
-        current = node.get("parent") or node.get("parentId")
+        current = _parent(node)
     return [message for message in reversed(branch) if message is not None]
+
+
+def _newest_leaf(nodes: dict[str, dict[str, Any]]) -> str:
+    """Of leaves with no time, the last. A database's JSON type sorts the ids, so order is weak."""
+
+    def time(id: str) -> float:
+        message = nodes[id].get("message") or nodes[id]
+        times = map(message.get, ("create_time", "timestamp")) if isinstance(message, dict) else ()
+        return next((time for time in times if isinstance(time, (int, float))), 0)
+
+    parents = set(map(_parent, nodes.values()))
+    return max(reversed([id for id in nodes if id not in parents] or [*nodes]), key=time)
+
+
+def _parent(node: dict[str, Any]) -> str:
+    return _node_id(node.get("parent", node.get("parentId")))
+
+
+def _node_id(value: Any) -> str:
+    """As a key of the tree spells it. The decoder reads every number as a float."""
+    return f"{value:.0f}" if isinstance(value, float) else str(value)
 
 
 def _unwrapped(message: dict[str, Any]) -> dict[str, Any]:
     """LangChain stores a message's fields one level down."""
-    if "role" in message:
+    if message.get("role"):
         return message
     if isinstance(message.get("data"), dict):
         return {"type": message.get("type"), **message["data"]}
@@ -166,7 +213,10 @@ def _other_role(message: dict[str, Any]) -> Any:
     kind = str(message.get("type")).lower()
     if OTHER_ITEM.fullmatch(kind):
         return "tool"
-    return kind if kind in (*ROLES, *ROLES.values()) else None
+    # LangChain's type may be a class, such as AIMessageChunk. The others may be a person's name.
+    names = (kind.partition("message")[0], *map(message.get, ("sender", "speaker", "author")))
+    roles = (_usual_name(name) for name in names if isinstance(name, str))
+    return next((role for role in roles if role in (*SPOKEN_ROLES, *UNSPOKEN_ROLES)), None)
 
 
 def _texts(role: str, message: dict[str, Any], unknown: list[str]) -> list[str]:
@@ -220,7 +270,10 @@ def _unknown_shape(kind: str | None, part: dict[str, Any]) -> str | None:
     # Parquet gives every part the keys of all of them.
     keys = [key for key, value in part.items() if value is not None]
     is_empty = keys in ([], ["type"]) or (kind and "text" in part)
-    return None if is_empty or any(map(OTHER_PART.search, keys)) else ", ".join(keys)
+    # One such key among others is a mere field, as in {"answer": "...", "reasoning": "..."}.
+    others = [key for key in keys if OTHER_PART.search(key)]
+    is_other = others == keys or any(isinstance(part[key], dict) for key in others)
+    return None if is_empty or is_other else ", ".join(keys)
 
 
 def _converse_parts(part: dict[str, Any]) -> list[Any]:
@@ -242,7 +295,7 @@ def _string(text: Any) -> str:
 
 
 def _without_reasoning(text: str) -> str:
-    if "<" in text and any(tag in text for tag in ("<think", "<reasoning", "<details")):
+    if "<" in text and any(tag in text for tag in ("<think", "</think", "<reasoning", "<details")):
         return INLINE_REASONING.sub(" ", text).strip()
     return text
 

@@ -80,6 +80,38 @@ SHAPES = {
             "messages": {"b": PLAIN[1] | {"parentId": "a"}, "a": PLAIN[0] | {"parentId": "b"}},
         }
     },
+    "a tree with its ids sorted and no mark": {
+        "a": node("root", "user", Q, create_time=1),
+        "b": node("a", "assistant", A, create_time=3),
+        "c": node("a", "assistant", "x", create_time=2),
+        "root": {"parent": None, "message": None},
+    },
+    "a tree with numbers for ids, whose mark is stale": {
+        "currentId": 9,
+        "messages": {"1": PLAIN[1] | {"parentId": 0}, "0": PLAIN[0] | {"parentId": None}},
+    },
+    "LibreChat's tree": [
+        {
+            "isCreatedByUser": True,
+            "text": Q,
+            "children": [{"isCreatedByUser": False, "text": t, "children": []} for t in ("x", A)],
+        }
+    ],
+    "ChatGPT by voice": [
+        node(None, "user", {"content_type": "audio_transcription", "text": Q})["message"],
+        PLAIN[1],
+    ],
+    "other keys for the role": [
+        {"author": "system", "content": "x"},
+        {"sender": "human", "text": Q},
+        {"type": "tool_result", "content": "x"},
+        {"type": "AIMessageChunk", "data": {"content": A}},
+    ],
+    "other names for what nobody said": [
+        *({"role": r, "content": "x"} for r in ("instruction", "toolResult", "tool_call")),
+        *({"role": r, "content": "x"} for r in ("function_call_output", "reasoning")),
+        *PLAIN,
+    ],
     "a request's body": {"model": "m", "messages": PLAIN},
     "encoded twice": json.dumps(PLAIN),
     "think tags": [PLAIN[0], {"role": "bot", "content": f"<think>x\ny</think>\n{A}"}],
@@ -101,6 +133,8 @@ def test_every_shape_gives_the_same_messages(shape):
     ("role", "said", "kept"),
     [
         ("assistant", "<think>cut off", ""),
+        ("assistant", "Let me see.\n</think>\n\nYes.", "Yes."),
+        ("assistant", "End it with </think> too.", "End it with </think> too."),
         ("assistant", "Use a <think> tag.", "Use a <think> tag."),
         ("assistant", "<details>A list</details>", "<details>A list</details>"),
         ("user", "Why <think>this</think>?", "Why <think>this</think>?"),
@@ -117,6 +151,7 @@ def test_what_is_kept_of_a_text(role, said, kept):
         ({"role": "user", "utterance": "a"}, "role, utterance"),
         ({"role": "user", "content": [{"words": "a"}]}, "words"),
         ({"role": "user", "content": {"question": "a"}}, "question"),
+        ({"role": "ai", "content": {"answer": "a", "reasoning": "x"}}, "answer, reasoning"),
         ({"role": "user", "parts": [{"type": "text", "value": "a"}]}, "type, value"),
         ({"role": "user", "parts": [text("a", "speech")]}, "type=speech"),
     ],
@@ -139,6 +174,10 @@ def test_an_unknown_shape_is_reported(message, unknown):
 )
 def test_texts_of_a_message(message, expected):
     assert conversation.messages(json.dumps([message])) == [expected]
+
+
+def test_a_tree_may_be_empty():
+    assert conversation.messages('{"history": {"currentId": null, "messages": {}}}') == []
 
 
 def test_a_system_message_may_hold_anything():
