@@ -97,7 +97,7 @@ def test_what_the_timestamp_format_does_not_read_is_a_bad_row(raw):
 
 def test_unknown_parts_beside_known_ones_are_counted():
     parts = [{"type": "text", "text": "a"}, {"type": "hologram"}, {"type": "image"}]
-    _, notes = parse(CHATS, chats_csv(*[json.dumps([{"parts": parts}])] * 2))
+    _, notes = parse(CHATS, chats_csv(*[json.dumps([{"role": "user", "parts": parts}])] * 2))
     assert notes.counts == {'messages or parts of an unknown shape ("type=hologram") left out': 2}
 
 

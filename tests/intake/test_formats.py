@@ -3,6 +3,7 @@
 import io
 import json
 import random
+from decimal import Decimal
 
 import pyarrow as pa
 import pytest
@@ -123,6 +124,21 @@ def test_parquets_own_types():
     assert row["created_at"].month_first == 1741046400_000001
 
 
+@pytest.mark.parametrize(
+    "zero",
+    ["1/1/0001 12:00:00 AM", "01.01.0001", "0001-01-01T00:00:00-05:00", Decimal("0.000000000")],
+)
+def test_a_zero_time_deletes_no_chat(zero):
+    rows, _ = parse("chat_conversations.parquet", as_parquet([CHAT | {"deleted_at": zero}]))
+    assert cells(rows, "id", "deleted_at") == [("7", None)]
+
+
+def test_roles_that_give_no_topic_are_counted():
+    said = [{"role": role, "content": "a"} for role in ("Customer", "agent", "human", "system")]
+    _, notes = parse(JSONL, json.dumps(CHAT | {"conversation": said}))
+    assert notes.counts == {"messages in no topic, as their role is neither user nor assistant": 2}
+
+
 def test_fields_reach_into_a_cells_json_and_keep_no_password():
     meta = json.dumps({"Tenant": "t", "vote": -1, "Password": PASSWORD}).replace('"', '""')
     flags = [
@@ -163,6 +179,11 @@ def test_thumbs(thumb, values):
     [
         ('[{"type": "reasoning", "text": "x"}, {"type": "text", "text": "a"}]', "a"),
         ('{"rows": 3}', '{"rows": 3}'),
+        ('{"error": {"code": 500}}', '{"error": {"code": 500}}'),
+        ('{"answer": "a", "documents": []}', '{"answer": "a", "documents": []}'),
+        ('[{"type": "text", "text": "a"}, {"type": "widget"}]', "a"),
+        (r'"Gr\u00f6\u00dfe\nzwei"', "Größe\nzwei"),
+        ('"Quoted"', '"Quoted"'),
         ("[1, 2]", "[1, 2]"),
         ("[sic] a", "[sic] a"),
         (42, "42"),
@@ -172,6 +193,84 @@ def test_a_messages_content_is_parts_only_if_it_reads_as_parts(content, text):
     message = {"chat_id": 1, "created_at": "2025-03-04", "role": "Human", "content": content}
     (row,), _ = log("messages", message)
     assert json.loads(row["conversation"]) == [{"role": "user", "content": text}]
+
+
+@pytest.mark.parametrize("column", ["text", "content"])
+def test_librechats_text_is_in_either_column(column):
+    said = [
+        {"isCreatedByUser": "t", "text": "q", "content": []},
+        {"isCreatedByUser": False, "text": "", "content": [{"type": "text", "text": "a"}]},
+    ]
+    records = [{"chat_id": 1, "created_at": "2025-03-04", **message} for message in said]
+    rows, _ = log("messages", records, "--field=role=isCreatedByUser", f"--field=content={column}")
+    assert [json.loads(row["conversation"]) for row in rows] == [
+        [{"role": "user", "content": "q"}],
+        [{"role": "assistant", "content": "a"}],
+    ]
+
+
+@pytest.mark.parametrize(("chats", "warnings"), [("aaa", 0), ("abc", 1)])
+def test_ids_that_repeat_in_other_chats_get_a_warning(chats, warnings):
+    message = {"id": 1, "created_at": "2025-03-04", "role": "user", "content": "a"}
+    rows, notes = log("messages", [message | {"chat_id": chat} for chat in chats])
+    assert len(rows) == 3
+    assert sum(count for what, count in notes.counts.items() if "same id" in what) == warnings
+
+
+def invoked(request, response, model="example"):
+    bodies = {"input": {"inputBodyJson": request}, "output": {"outputBodyJson": response}}
+    return log("bedrock", {"requestId": "1", "timestamp": "2025-03-04", "modelId": model, **bodies})
+
+
+def llama(role, text):
+    return f"<|start_header_id|>{role}<|end_header_id|>\n\n{text}<|eot_id|>"
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "<|begin_of_text|>"
+        + "".join(map(llama, ("system", "user", "assistant", "user", "assistant"), [*"xqar", ""])),
+        "<s>[INST] <<SYS>>\nx\n<</SYS>>\n\nq [/INST] a </s><s>[INST] r [/INST]",
+        "<s>[INST] q [/INST] a</s>[INST] r [/INST]",
+        "x\n\nHuman: q\n\nAssistant: a\n\nHuman: r\n\nAssistant:",
+        "<｜begin▁of▁sentence｜>x<｜User｜>q<｜Assistant｜>a<｜User｜>r<｜Assistant｜><think>\n",
+        "<|im_start|>user\nq<|im_end|>\n<|im_start|>assistant\na<|im_end|>\n"
+        "<|im_start|>user\nr<|im_end|>\n<|im_start|>assistant\n",
+    ],
+)
+def test_a_prompt_in_a_chat_template_is_its_messages(prompt):
+    (row,), _ = invoked({"prompt": prompt}, {"generation": "b"})
+    said = [tuple(message.values()) for message in json.loads(row["conversation"])]
+    assert said == [("user", "q"), ("assistant", "a"), ("user", "r")]
+
+
+@pytest.mark.parametrize(
+    "prompt", ["What is [INST] for?", "Sum up:\n\nAssistant: a", "Are [INST] and [/INST] tokens?"]
+)
+def test_a_prompt_that_only_quotes_a_template_is_one_question(prompt):
+    (row,), _ = invoked({"prompt": prompt}, {"generation": "b"})
+    assert json.loads(row["conversation"]) == [{"role": "user", "content": prompt}]
+
+
+def test_the_bodies_tell_what_is_a_chat_where_the_models_id_does_not():
+    profile = "arn:aws:bedrock:us-east-2:000000000000:application-inference-profile/"
+    assert invoked({"inputText": "a"}, {"embedding": [0.5]}, profile + "a1")[0] == []
+    assert invoked({"inputText": "a", "dimensions": 256}, None, profile + "a1")[0] == []
+    assert len(invoked({"messages": SAID}, None, profile + "x7reel2")[0]) == 1
+
+
+@pytest.mark.parametrize(
+    "response",
+    [
+        {"role": "assistant", "content": [], "stop_reason": "refusal"},
+        [{"type": "message_delta", "delta": {"stop_reason": "refusal"}}],
+        [{"messageStop": {"stopReason": "content_filtered"}}],
+        {"results": [{"outputText": "", "completionReason": "CONTENT_FILTERED"}]},
+    ],
+)
+def test_a_block_is_found_in_each_models_response(response):
+    assert cells(invoked({"messages": SAID}, response)[0], "failure") == [("blocked",)]
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -199,6 +298,13 @@ def test_a_call_is_read_from_each_log(source, seed):
         ("bedrock", {"modelId": "titan-embed", "input": {"inputBodyJson": {"inputText": "a"}}}),
         ("litellm", {"call_type": "aembedding", "messages": SAID}),
         ("litellm", {"messages": [{"role": "user", "content": "redacted-by-litellm"}]}),
+        (
+            "litellm",
+            {
+                "messages": SAID,
+                "metadata": {"user_api_key_team_id": "litellm-internal-health-check"},
+            },
+        ),
         ("otel", {"resourceSpans": [{"scopeSpans": [{"spans": [{"name": "GET /"}]}]}]}),
     ],
 )
@@ -224,6 +330,5 @@ def test_what_is_no_chat_is_skipped_and_counted(source, record):
     ],
 )
 def test_the_responses_of_other_models(response, failure):
-    bodies = {"input": {"inputBodyJson": {"prompt": "q"}}, "output": {"outputBodyJson": response}}
-    rows, _ = log("bedrock", {"requestId": "1", "timestamp": "2025-03-04", **bodies})
+    rows, _ = invoked({"prompt": "q"}, response)
     assert cells(rows, "reply", "failure") == [('[{"role": "assistant", "content": "a"}]', failure)]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import shutil
 import tempfile
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import Any
 
 import pyarrow as pa
@@ -44,6 +45,8 @@ def _plain(value: Any) -> Any:
             return value.decode()
         except UnicodeDecodeError:
             return value.hex()
+    if isinstance(value, Decimal):
+        return f"{value:f}"  # str gives 0E-9 for a zero.
     if isinstance(value, float) and value != value:
         return None
     return value if isinstance(value, (str, int, float, type(None))) else str(value)

@@ -48,15 +48,15 @@ UNIX_TIME = re.compile(
     r"(?!(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d\d{4}(?:\d\d)?(?!\d))(\d{9,19})(?:\.(\d*))?", re.ASCII
 )
 SECONDS_DIGITS = 10
-# What Go, .NET and MySQL write for a time that is not set.
+# What Go, .NET and MySQL write for a time that is not set. A local one has its zone's offset.
 ZERO_TIME = re.compile(
-    r"(?:0000-00-00|0001-01-01)(?:[T ]00:00(?::00(?:\.0+)?)?)?\s*(?:Z|\+00:?(?:00)?)?(?: UTC)?"
+    r"(?:0000-00-00|0001-01-01)(?:[T ]00:00(?::00(?:\.0+)?)?)?\s*(?:Z|[+-][\d:]+)?(?: UTC)?"
     r"|(?:0|-621355968000*)(?:\.0*)?"
 )
 
 
 def is_zero(text: str) -> bool:
-    is_year_one = text.startswith("0001") and readings(text)[0] == FIRST_MOMENT
+    is_year_one = "0001" in text[:12] and readings(text)[0] == FIRST_MOMENT
     return is_year_one or bool(ZERO_TIME.fullmatch(text))
 
 

@@ -15,6 +15,10 @@ from .source import Source, Values
 BODY_FILE = re.compile(r"(?:(\d{4}/\d\d/\d\d)/\d\d/)?data/([^/]*_(input|output)\.json(?:\.gz)?)\Z")
 # Their requests have a prompt or a text too.
 NO_CHAT_MODEL = re.compile(r"embed|image|canvas|stab|rerank|reel|luma|video", re.IGNORECASE)
+NO_CHAT_KEYS = {
+    *("dimensions", "normalize", "embeddingTypes", "embeddingConfig", "aspect_ratio"),
+    *("embedding", "embeddingsByType", "images"),
+}
 
 
 def _unpack(file: OpenFile, records: Iterator[Record]) -> Iterator[Record]:
@@ -44,8 +48,9 @@ def _convert(file: OpenFile, record: Record, fields: Values) -> Values | None:
         "conversation_file": _file_name(record, "input.inputBodyS3Path"),
         "reply_file": _file_name(record, "output.outputBodyS3Path"),
     }
-    messages = _messages(as_object(fields.get("conversation")))
-    if NO_CHAT_MODEL.search(str(fields.get("model"))):
+    request = as_object(fields.get("conversation"))
+    messages = _messages(request)
+    if _is_no_chat(request, fields):
         # Only this call can tell an erasure whose its files are.
         has_files = columns["conversation_file"] or columns["reply_file"]
         return {**columns, "reply": None, "is_body": False} if has_files else None
@@ -56,6 +61,14 @@ def _convert(file: OpenFile, record: Record, fields: Values) -> Values | None:
     if not body_file:
         columns.update(response_columns(file, fields.get("reply")))
     return {**columns, "failure": FAILED} if record.values.get("errorCode") else columns
+
+
+def _is_no_chat(request: dict[str, Any], fields: Values) -> bool:
+    """The id of an application's inference profile names no model, so the bodies must tell."""
+    if request.get("messages"):
+        return False
+    keys = {*request, *as_object(fields.get("reply"))}
+    return bool(NO_CHAT_MODEL.search(str(fields.get("model"))) or keys & NO_CHAT_KEYS)
 
 
 def _messages(request: dict[str, Any]) -> Any:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -11,8 +12,14 @@ from ..files import OpenFile
 from .source import Values, plain_json
 
 BLOCKED, FAILED = "blocked", "failed"
-BLOCK_REASONS = {"guardrail_intervened", "content_filtered", "content_filter", "INTERVENED"}
-REASON_KEYS = {"stopReason", "stop_reason", "finish_reason", "amazon-bedrock-guardrailAction"}
+BLOCK_REASONS = {
+    *("guardrail_intervened", "content_filtered", "content_filter", "refusal"),
+    *("INTERVENED", "CONTENT_FILTERED"),
+}
+REASON_KEYS = {
+    *("stopReason", "stop_reason", "finish_reason", "completionReason"),
+    "amazon-bedrock-guardrailAction",
+}
 # Where a response, or one chunk of a streamed one, has its text.
 TEXT_PATHS = (
     "delta.text",
@@ -25,6 +32,15 @@ TEXT_PATHS = (
 )
 # Where a response has its alternatives, of which the first counts.
 CHOICE_KEYS = ("choices", "outputs", "results", "generations")
+# What starts a turn for Llama 3 and 4, ChatML, DeepSeek, Claude 2, and Mistral and Llama 2.
+TURN_START = re.compile(
+    r"<\|(?:start_header_id|header_start)\|>(\w+)<\|(?:end_header_id|header_end)\|>"
+    r"|<\|im_start\|>(\w+)|<[|｜](User|Assistant)[|｜]>"
+    r"|(?:\A|\n\n)(Human|Assistant):|(\[/?INST\]|<</?SYS>>)"
+)
+TURN_ROLES = {"[INST]": "user", "[/INST]": "assistant", "<<SYS>>": "system", "<</SYS>>": "user"}
+USER_MARKS = {"user", "User", "Human"}
+SPECIAL_TOKEN = re.compile(r"<[|｜][\w▁]+[|｜]>|</?s>")
 
 
 def decoded(body: Any) -> Any:
@@ -37,8 +53,24 @@ def decoded(body: Any) -> Any:
 
 def request_columns(file: OpenFile, messages: Any) -> Values:
     if isinstance(messages, str):
-        messages = [{"role": "user", "content": messages}]
+        messages = _turns(messages)
     return {"conversation": plain_json(file, "conversation", messages)}
+
+
+def _turns(prompt: str) -> list[Values]:
+    """A prompt in a chat template holds the system prompt and the history too."""
+    marks = ["".join(groups) for groups in TURN_START.findall(prompt)]
+    roles = ["system", *(TURN_ROLES.get(mark, mark) for mark in marks)]
+    texts = TURN_START.split(prompt)[:: TURN_START.groups + 1]
+    # A template ends by giving the model its turn. Anything else only quotes such marks.
+    is_quoted = marks[:1] == ["[INST]"] and SPECIAL_TOKEN.sub("", texts[0]).strip()
+    if is_quoted or roles[-1].lower() != "assistant" or USER_MARKS.isdisjoint(roles):
+        return [{"role": "user", "content": prompt}]
+    # The last text is no reply, but at most the first words that the reply is to have.
+    return [
+        {"role": role, "content": SPECIAL_TOKEN.sub("", text)}
+        for role, text in zip(roles, texts[:-1])
+    ]
 
 
 def response_columns(file: OpenFile, body: Any) -> Values:
@@ -94,6 +126,7 @@ def _is_blocked(body: Any) -> bool:
     return any(
         str(holder.get(key)) in BLOCK_REASONS
         for item in objects
-        for holder in (item, _first_choice(item))
+        for holder in (item, _first_choice(item), item.get("delta"), item.get("messageStop"))
+        if isinstance(holder, dict)
         for key in REASON_KEYS
     )

@@ -5,17 +5,22 @@ from __future__ import annotations
 import re
 
 from ...tables import CHAT_RECORDS
+from ..fields import look_up
 from ..files import OpenFile, Record
 from .calls import FAILED, decoded, request_columns, response_columns
 from .source import Source, Values
 
 CHAT_CALL = re.compile(r"a?(?:(?:text_)?completion|responses)|anthropic_messages")
 REDACTED = '"redacted-by-litellm"'
+# The proxy's own probes of its models run as this team.
+HEALTH_CHECK = "litellm-internal-health-check"
 
 
 def _convert(file: OpenFile, record: Record, fields: Values) -> Values | None:
     call_type, messages = record.values.get("call_type"), decoded(fields.get("conversation"))
     if not messages or (call_type and not CHAT_CALL.fullmatch(str(call_type))):
+        return None
+    if look_up(record.values, "metadata.user_api_key_team_id")[1] == HEALTH_CHECK:
         return None
     columns = {**fields, **request_columns(file, messages)}
     if REDACTED in columns["conversation"]:

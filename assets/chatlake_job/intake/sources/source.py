@@ -61,6 +61,9 @@ def check_shapes(file: OpenFile, column: str, parsed: conversation.Conversation)
         )
     for shape in parsed.unknown:
         file.notes.count(f"messages or parts of an unknown shape ({quoted(shape)}) left out")
+    for role, texts in parsed.messages:
+        if role not in conversation.SPOKEN_ROLES and any(texts):
+            file.notes.count("messages in no topic, as their role is neither user nor assistant")
 
 
 def plain_json(file: OpenFile, column: str, messages: Any) -> str:
