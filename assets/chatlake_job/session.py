@@ -24,7 +24,7 @@ SETTINGS = {
     # Otherwise Spark would replace ${...} in a user's query, even inside a string.
     "spark.sql.variable.substitute": "false",
     # Rows hold whole conversations, which are large and defeat the columnar encodings.
-    "spark.sql.inMemoryColumnarStorage.batchSize": "200",
+    "spark.rdd.compress": "false",
     "spark.sql.inMemoryColumnarStorage.compressed": "false",
     "spark.sql.execution.arrow.maxRecordsPerBatch": "1000",
     "spark.sql.execution.arrow.pyspark.enabled": "true",
