@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from datetime import date
 from itertools import groupby, islice
 from operator import itemgetter
 
@@ -16,6 +17,7 @@ from ..options import CALL_LOGS, Options
 from ..session import cached
 from ..tables import CHAT_RECORDS, CHATS
 from . import index
+from .affected import affected_since
 from .linking import Call, Link, link
 
 # Raise it when the same records give other chats than before.
@@ -37,26 +39,23 @@ ASSEMBLED_FROM = {
 
 
 def assemble(lake: Lake, options: Options) -> None:
-    """A late record may join any chat, so all are worked out, and the days that differ written."""
+    """Works out the chats that may have changed, and writes the days on which one has."""
     state = {"version": VERSION, "records": lake.metadata(CHAT_RECORDS).last_change_id}
-    if lake.metadata(CHATS).state == state and not options.rebuild:
+    stored = lake.metadata(CHATS).state
+    if stored == state and not options.rebuild:
         return
     # Otherwise a slow run could put older chats over those of a run that has overtaken it.
     lake.check_unchanged(CHAT_RECORDS)
-    records = lake.read(CHAT_RECORDS).where("deleted_at IS NULL")
-    is_log = options.source in CALL_LOGS
-    pieces = linked_calls(records) if is_log else _of_messages(lake, records)
     if options.rebuild or not lake.row_count(CHATS):
-        lake.overwrite(CHATS, _chats(pieces), state=state)
+        lake.overwrite(CHATS, _assembled(lake, options, lake.read(CHAT_RECORDS)), state=state)
         return
-    with cached(_chats(pieces)) as chats:
-        new, old = (
-            rows.select(day_of(CHATS).alias("day"), index.digest(CHATS).alias("digest"))
-            for rows in (chats, lake.read(CHATS))
-        )
-        differing = new.union(old).groupBy("day", "digest").count().where("count = 1")
-        days = [row.day for row in differing.select("day").distinct().collect()]
-        lake.overwrite(CHATS, chats.where(on_days(CHATS, days)), days, state)
+    since = stored["records"] if stored.get("version") == VERSION else None
+    records, replaced = affected_since(lake, since)
+    with cached(_assembled(lake, options, records)) as chats:
+        days = _differing_days(chats, replaced)
+        kept = lake.read(CHATS).where(on_days(CHATS, days)).join(replaced, "id", "left_anti")
+        rows = kept.unionByName(chats.where(on_days(CHATS, days)))
+        lake.overwrite(CHATS, rows, days, state)
 
 
 def waiting_warnings(lake: Lake) -> list[str]:
@@ -67,6 +66,17 @@ def waiting_warnings(lake: Lake) -> list[str]:
     count = wanted.join(records.where("is_body"), "id", "left_anti").count()
     warning = f"calls that are in no chat, as their requests under data/ are missing: {count:,}"
     return [warning] if count else []
+
+
+def _assembled(lake: Lake, options: Options, records: DataFrame) -> DataFrame:
+    live = records.where("deleted_at IS NULL")
+    return _chats(linked_calls(live) if options.source in CALL_LOGS else _of_messages(lake, live))
+
+
+def _differing_days(new: DataFrame, old: DataFrame) -> list[date]:
+    columns = day_of(CHATS).alias("day"), index.digest(CHATS).alias("digest")
+    counted = new.select(*columns).union(old.select(*columns)).groupBy("day", "digest").count()
+    return [row.day for row in counted.where("count = 1").select("day").distinct().collect()]
 
 
 def _of_messages(lake: Lake, records: DataFrame) -> DataFrame:

@@ -1,0 +1,67 @@
+"""A run puts together only the chats that may have changed, and gets what a rebuild would."""
+
+import json
+import random
+
+import pytest
+
+import logs
+from chatlake_job.sync.affected import affected_since
+from chatlake_job.tables import CHAT_RECORDS
+from harness import utc
+
+
+def messages(*rows):
+    return [
+        {"id": id, "chat_id": chat, "role": "user", "content": id, "created_at": utc(2025, 3, day)}
+        for id, chat, day in rows
+    ]
+
+
+def stored_chats(job):
+    rows = job.sql("SELECT id, day(created_at), conversation FROM {db}.chat_conversations")
+    return sorted((id, day, *(m["content"] for m in json.loads(said))) for id, day, said in rows)
+
+
+def test_only_the_chats_with_a_record_on_a_changed_day_are_worked_out(job):
+    job.remove("chat_conversations.csv")
+    job.write("old.csv", messages(("a1", "long", 1), ("b1", "quiet", 1), ("c2", "cut", 3)))
+    job.write("changes.csv", messages(("c1", "cut", 2), ("d1", "gone", 2), ("e1", "left", 4)))
+    job.run("--source=messages")
+    before = job.lake().metadata(CHAT_RECORDS).last_change_id
+
+    job.write("changes.csv", messages(("a2", "long", 5), ("e1", "joined", 4)))
+    job.run("--source=messages")
+    assert stored_chats(job) == [
+        ("cut", 3, "c2"),
+        ("joined", 4, "e1"),
+        ("long", 1, "a1", "a2"),
+        ("quiet", 1, "b1"),
+    ]
+    records, _ = affected_since(job.lake(), before)
+    assert sorted(row.id for row in records.collect()) == ["a1", "a2", "c2", "e1"]
+
+
+@pytest.mark.slow
+def test_a_log_that_comes_and_goes_by_day_gives_the_chats_of_a_rebuild(job):
+    rng = random.Random(0)
+    calls = logs.calls_of(rng, logs.random_chats(rng, 60))
+    # A body's file says nothing of its day here, so that it never shares one with its call.
+    files = {
+        name[name.index("data/") :] if "data/" in name else name: content
+        for name, content in logs.log_files(rng, logs.bedrock, calls)
+    }
+    job.remove("chat_conversations.csv")
+    flags = ("--source=bedrock", "--no-keep-history")
+    for folder in ("2025/03/05", "2025/03/03", "2025/03/06", "data/", "2025/03/04"):
+        for name in (name for name in files if name.startswith(folder)):
+            job.write(name, files[name])
+        job.run(*flags)
+    for name in (name for name in files if name.startswith("2025/03/03")):
+        job.remove(name)
+    job.run(*flags)
+
+    step_by_step = stored_chats(job)
+    job.run(*flags, "--rebuild")
+    assert len(step_by_step) > 30
+    assert step_by_step == stored_chats(job)
