@@ -20,8 +20,9 @@ def files_with(folder, text):
 def _contents(path):
     stored = path.read_bytes()
     if stored.startswith(b"PAR1"):
+        # A thread of Arrow's that still holds the file when Python ends aborts the process.
         with path.open("rb") as file:
-            return stored + str(pq.ParquetFile(file).read().to_pydict()).encode()
+            return stored + str(pq.ParquetFile(file).read(use_threads=False).to_pydict()).encode()
     if stored.startswith(b"Obj\x01"):
         return stored + b"".join(_avro_blocks(stored))
     return stored
