@@ -71,7 +71,8 @@ class Storage:
             file.write(text.encode())
 
     def _objects(self, folder: str, settings: Mapping[str, str]) -> Iterator[StoredFile]:
-        system, path = self._locate(folder, settings)
+        # Without the slash, Hadoop takes a whole bucket for a relative path.
+        system, path = self._locate(folder.rstrip("/") + "/", settings)
         if not system.isDirectory(path):
             return
         iterators = self._jvm.org.apache.hadoop.util.functional.RemoteIterators

@@ -22,6 +22,7 @@ from .files import FileNotes, RawFile
 from .parsing import Parser, path_names
 
 REFUSALS_SHOWN = 5
+ARCHIVED = "InvalidObjectState"  # The code of S3's error.
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,11 @@ def _notes(parsed: DataFrame, files: Sequence[RawFile]) -> dict[str, FileNotes]:
     except Py4JJavaError as error:
         if damaged := scan.find_damaged(parsed.sparkSession, files, error):
             raise Refusal(f"{damaged.name} is damaged or cut off. Upload it again.") from None
+        if ARCHIVED in str(error):
+            raise Refusal(
+                "a raw file that this run must read is archived in S3 Glacier. Restore it, or set "
+                "keepHistory (--keep-history) to keep its stored rows without reading it."
+            ) from None
         raise
     found, notes = {row.file: row.notes for row in rows}, {}
     for file in files:

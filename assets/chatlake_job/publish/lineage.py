@@ -152,7 +152,7 @@ def _dataset(location: str) -> Json:
     if not found or scheme == "file":
         return {"namespace": "file", "name": rest or location.removeprefix("file:")}
     bucket, _, key = rest.partition("/")
-    return {"namespace": f"{scheme}://{bucket}", "name": key}
+    return {"namespace": f"{scheme}://{bucket}", "name": key or "/"}
 
 
 def _facet(schema: str, **fields: object) -> Json:
