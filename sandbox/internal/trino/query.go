@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"regexp"
 	"strings"
 	"time"
 )
@@ -24,18 +25,17 @@ type Result struct {
 	BytesScanned int64
 }
 
-// Trino takes queries some seconds before it has discovered its own node, and fails them with this.
-const (
-	noNodes        = "NO_NODES_AVAILABLE"
-	discoveryLimit = time.Minute
-)
+// Trino takes queries some seconds before it has discovered its own node. The error's name depends on the scheduler that notices.
+var noNodes = regexp.MustCompile(`^(NO_NODES_AVAILABLE|GENERIC_INTERNAL_ERROR: No nodes available)`)
+
+const discoveryLimit = time.Minute
 
 // Query runs a statement to its end, or until ctx ends.
 func (s *Server) Query(ctx context.Context, schema, sql string) (Result, error) {
 	deadline := time.Now().Add(discoveryLimit)
 	for {
 		result, err := s.attempt(ctx, schema, sql)
-		if err == nil || !strings.HasPrefix(err.Error(), noNodes) || time.Now().After(deadline) {
+		if err == nil || !noNodes.MatchString(err.Error()) || time.Now().After(deadline) {
 			return result, err
 		}
 		select {
