@@ -21,7 +21,7 @@ func Chatlake(assetsDir string, database pulumi.StringInput, settings config.Job
 	return Program{
 		Script:    asset("spark-with-iceberg.py"),
 		Package:   asset("chatlake_job"),
-		Files:     []File{{asset("stopwords.txt"), "--stopwords"}, {asset("non-answers.txt"), ""}},
+		Files:     []File{{asset("stopwords.txt"), "--stopwords"}},
 		Separate:  tables,
 		Arguments: append(pulumi.ToStringArray(settings.Flags()), pulumi.Sprintf("--database=%s", database)),
 	}, err

@@ -14,10 +14,9 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from ..options import Options
-from ..storage import Storage
+from ..signals.patterns import Patterns
 from ..tables import MESSAGES
 from ..topics.exchange import HEAD_LENGTH, Message, main_exchange
-from ..topics.non_answers import NonAnswers
 from .batches import merged
 from .runner import Inputs
 
@@ -51,13 +50,11 @@ def exchanges(inputs: Inputs) -> DataFrame:
     return in_order.mapInArrow(find, DDL)
 
 
-def _non_answers(spark: SparkSession, options: Options) -> NonAnswers:
-    folder, slash, _ = options.stopwords.rpartition("/")
-    listing = Storage(spark).read(f"{folder}{slash}non-answers.txt")
-    return NonAnswers.parse(listing, options.stock_replies)
+def _non_answers(spark: SparkSession, options: Options) -> Patterns:
+    return Patterns.load("non-answers", options.stock_replies)
 
 
-def _find(batches: Iterable[pa.RecordBatch], non_answers: NonAnswers) -> Iterator[pa.RecordBatch]:
+def _find(batches: Iterable[pa.RecordBatch], non_answers: Patterns) -> Iterator[pa.RecordBatch]:
     rows = (
         (chat, *exchange)
         for chat, messages in groupby(_messages(batches, non_answers), key=itemgetter(0))
@@ -69,7 +66,7 @@ def _find(batches: Iterable[pa.RecordBatch], non_answers: NonAnswers) -> Iterato
 
 
 def _messages(
-    batches: Iterable[pa.RecordBatch], non_answers: NonAnswers
+    batches: Iterable[pa.RecordBatch], non_answers: Patterns
 ) -> Iterator[tuple[str, Message]]:
     for batch in merged(batches, SEARCHED_BYTES):
         is_user, head = batch["is_user"].combine_chunks(), batch["head"].combine_chunks()

@@ -2,10 +2,7 @@ import pyarrow as pa
 import pytest
 
 from chatlake_job.refusal import Refusal
-from chatlake_job.topics.non_answers import NonAnswers
-from harness import ASSETS
-
-LISTING = (ASSETS / "non-answers.txt").read_text(encoding="utf-8")
+from chatlake_job.signals.patterns import Patterns
 
 # Model-written and model-labelled.
 NON_ANSWERS = """
@@ -105,8 +102,10 @@ Entschuldigung, hier ist die Rechnung. Sie können sie nicht ändern.
 """.strip().splitlines()
 
 
-def flag(replies, listing=LISTING, stock=()):
-    return NonAnswers.parse(listing, stock).flag(pa.array(replies))
+def flag(replies, listing=None, stock=()):
+    if listing:
+        return Patterns.parse("non-answers", listing).flag(pa.array(replies))
+    return Patterns.load("non-answers", stock).flag(pa.array(replies))
 
 
 def test_declining_and_not_knowing_are_non_answers():

@@ -1,10 +1,11 @@
-"""Tells which replies decline or admit not knowing, by the patterns of non-answers.txt.
+"""Tells which messages show a signal, by the patterns in a text file of this package.
 
 Arrow's RE2 reads a text once for dozens of patterns, where Python would try each in turn.
 """
 
 from __future__ import annotations
 
+import pkgutil
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -34,33 +35,40 @@ SEARCHED_TOGETHER = 32
 
 
 @dataclass(frozen=True)
-class NonAnswers:
+class Patterns:
     patterns: tuple[str, ...]
     exceptions: tuple[str, ...]
-    stock_replies: tuple[str, ...]
+    literals: tuple[str, ...]
 
     @classmethod
-    def parse(cls, listing: str, stock_replies: Iterable[str]) -> NonAnswers:
+    def load(cls, name: str, literals: Iterable[str] = ()) -> Patterns:
+        """The patterns of non-answers, handovers or objections, and plain texts that count too."""
+        # pkgutil also reads from the zip in which the package reaches EMR.
+        listing = pkgutil.get_data(__name__, f"{name}.txt") or b""
+        return cls.parse(name, listing.decode(), literals)
+
+    @classmethod
+    def parse(cls, name: str, listing: str, literals: Iterable[str] = ()) -> Patterns:
         lines = [line.strip() for line in listing.lstrip("\ufeff").splitlines()]
         lines = [line for line in lines if line and not line.startswith("#")]
         # One search is far quicker than one for each line.
         for line in lines if _fault(lines) else ():
             if fault := _fault([line]):
-                raise Refusal(f"non-answers.txt: {quoted(line)}: {fault}")
-        stock = _normalized(pa.array(list(stock_replies), pa.string())).to_pylist()
+                raise Refusal(f"{name}.txt: {quoted(line)}: {fault}")
+        stock = _normalized(pa.array(list(literals), pa.string())).to_pylist()
         return cls(
             tuple(line for line in lines if not line.startswith("!")),
             tuple(line[1:] for line in lines if line.startswith("!")),
             tuple(sorted(_literal(text[:STOCK_LENGTH]) for text in stock if text)),
         )
 
-    def flag(self, replies: pa.Array) -> list[bool]:
-        texts = _normalized(replies)
+    def flag(self, texts: pa.Array) -> list[bool]:
+        texts = _normalized(texts)
         flags = _matches(texts, self.patterns)
         if self.exceptions and pc.any(flags).as_py():
             rest = pc.replace_substring_regex(texts.filter(flags), _any_of(self.exceptions), "~")
             flags = pc.replace_with_mask(flags, flags, _matches(rest, self.patterns))
-        return list(pc.or_(flags, _matches(texts, self.stock_replies)).to_pylist())
+        return list(pc.or_(flags, _matches(texts, self.literals)).to_pylist())
 
 
 def _normalized(texts: pa.Array) -> pa.Array:

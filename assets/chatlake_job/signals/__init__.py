@@ -1,0 +1,1 @@
+"""What shows in the text of a chat that it went badly. No module here uses Spark."""
