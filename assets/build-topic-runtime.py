@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import argparse
 import hashlib
+import http.client
 import os
 import re
 import shutil
@@ -14,16 +15,17 @@ import subprocess
 import sys
 import tarfile
 import tempfile
-import urllib.error
+import time
 import urllib.request
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NoReturn
 
-DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
-DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+DEFAULT_REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 DEFAULT_CHECKSUMS = {
-    "model.onnx": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
-    "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+    "model.safetensors": "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+    "tokenizer.json": "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
 }
 # Each file of the runtime's model, and where a published model may keep it.
 MODEL_FILES = {
@@ -34,12 +36,15 @@ HUB_MODEL = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?:@([\w.-]+))?", re.ASCII)
 MACHINES = {"X86_64": "x86_64", "ARM64": "aarch64"}
 # Amazon Linux 2023 has glibc 2.34, so it runs wheels for all of these.
 PLATFORMS = ("manylinux2014", "manylinux_2_17", "manylinux_2_27", "manylinux_2_28")
+ATTEMPTS, PAUSE_SECONDS, TIMEOUT_SECONDS = 4, 5, 60
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     add = parser.add_argument
     add("--requirements", required=True, help="the path or URI of topic-runtime.txt")
+    add("--converter", required=True, help="that of convert-model.py")
+    add("--converter-requirements", required=True, help="that of convert-model.txt")
     add("--model", default=DEFAULT_MODEL, help="OWNER/NAME[@REVISION] on Hugging Face, or a folder")
     add("--python-version", choices=("3.9", "3.11"), help="by default, this Python's")
     add("--architecture", choices=MACHINES, help="for Linux workers; by default, this machine")
@@ -56,58 +61,93 @@ def fail(reason: str) -> NoReturn:
     )
 
 
+def attempts() -> Iterator[int]:
+    for attempt in range(ATTEMPTS):
+        time.sleep(PAUSE_SECONDS * attempt)
+        yield attempt
+
+
 def install_packages(
-    requirements: Path, target: Path, python_version: str | None, architecture: str | None
+    requirements: Path,
+    target: Path,
+    python_version: str | None = None,
+    architecture: str | None = None,
 ) -> None:
     command = [sys.executable, "-m", "pip", "install", "--quiet", "--no-cache-dir", "--no-deps"]
     command += ["--require-hashes", "--only-binary=:all:", f"--target={target}"]
+    command += [f"--retries={ATTEMPTS}", f"--timeout={TIMEOUT_SECONDS}"]
     if python_version:
         command.append(f"--python-version={python_version}")
     if architecture:
         command += [f"--platform={name}_{MACHINES[architecture]}" for name in PLATFORMS]
-    if subprocess.run([*command, f"--requirement={requirements}"]).returncode:
+    # pip itself retries a connection, but not a download that breaks off.
+    command.append(f"--requirement={requirements}")
+    if all(subprocess.run(command).returncode for _ in attempts()):
         fail("pip could not install the packages: see its message above.")
     # Every worker unpacks the archive, and has no use for these.
     for tests in list(target.glob("**/tests")):
         shutil.rmtree(tests, ignore_errors=True)
 
 
+def fetch_default_model(target: Path) -> None:
+    for file, pinned in DEFAULT_CHECKSUMS.items():
+        download([f"{hub_folder(DEFAULT_MODEL, DEFAULT_REVISION)}/{file}"], target / file)
+        if checksum(target / file) != pinned:
+            fail(f"The file {file} of {DEFAULT_MODEL} does not have its pinned checksum.")
+
+
+def convert(model: Path, arguments: argparse.Namespace, scratch: Path) -> None:
+    """The converter's packages are for this machine, and the workers never see them."""
+    packages, weights = scratch / "converter", model / "model.safetensors"
+    install_packages(local_copy(arguments.converter_requirements, scratch / "pins.txt"), packages)
+    script = local_copy(arguments.converter, scratch / "convert-model.py")
+    command = [sys.executable, "-S", str(script), str(weights), str(model / "model.onnx")]
+    if subprocess.run(command, env={**os.environ, "PYTHONPATH": str(packages)}).returncode:
+        fail("The model could not be converted: see the message above.")
+    weights.unlink()
+
+
 def fetch_model(model: str, target: Path, scratch: Path) -> None:
-    name = f"{model}@{DEFAULT_REVISION}" if model == DEFAULT_MODEL else model
     source = local_copy(model, scratch / "model")
     if source.is_dir():
-        base = source.resolve().as_uri()
-    elif on_hub := HUB_MODEL.fullmatch(name):
-        hub = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
-        base = f"{hub}/{on_hub[1]}/resolve/{on_hub[2] or 'main'}"
+        folder = source.resolve().as_uri()
+    elif on_hub := HUB_MODEL.fullmatch(model):
+        folder = hub_folder(on_hub[1], on_hub[2] or "main")
     else:
         fail(f"The model {model} is neither a folder nor OWNER/NAME[@REVISION].")
-
-    target.mkdir()
-    checksums = {}
     for file, places in MODEL_FILES.items():
-        download([f"{base}/{place}" for place in places], target / file)
-        checksums[file] = hashlib.sha256((target / file).read_bytes()).hexdigest()
-    if name == f"{DEFAULT_MODEL}@{DEFAULT_REVISION}" and checksums != DEFAULT_CHECKSUMS:
-        fail(f"The files of {name} do not have their pinned checksums.")
-    # By this the job tells whether its stored embeddings are this model's.
-    (target / "checksum").write_text(hashlib.sha256(repr(checksums).encode()).hexdigest())
+        download([f"{folder}/{place}" for place in places], target / file)
+
+
+def hub_folder(model: str, revision: str) -> str:
+    hub = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
+    return f"{hub}/{model}/resolve/{revision}"
+
+
+def checksum(file: Path) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest()
 
 
 def download(alternatives: list[str], target: Path) -> None:
-    faults = []
-    for url in alternatives:
+    """Only a missing file lets the next one stand in: an outage must not change the model."""
+    if not any(download_if_there(url, target) for url in alternatives):
+        fail("\n  ".join([f"The model has no {target.name} at any of these:", *alternatives]))
+
+
+def download_if_there(url: str, target: Path) -> bool:
+    for _ in attempts():
         try:
-            urllib.request.urlretrieve(url, target)
-        except urllib.error.URLError as error:
-            faults.append(f"  {url}: {error.reason}")
-            # Only a missing file lets the next one stand in: an outage must not change the model.
-            is_missing = isinstance(error.reason, FileNotFoundError)
-            if not is_missing and getattr(error, "code", None) != 404:
-                break
+            with urllib.request.urlopen(url, timeout=TIMEOUT_SECONDS) as response:
+                # Reading it whole, unlike reading in parts, raises an error if it breaks off.
+                target.write_bytes(response.read())
+        except (OSError, http.client.HTTPException) as error:
+            is_missing = isinstance(getattr(error, "reason", None), FileNotFoundError)
+            if is_missing or getattr(error, "code", None) == 404:
+                return False
+            print(f"{url}: {error}", file=sys.stderr)
         else:
-            return
-    fail("\n".join([f"Could not fetch the model's {target.name}:", *faults]))
+            return True
+    fail(f"Could not fetch {url} in {ATTEMPTS} attempts: see the errors above.")
 
 
 def local_copy(source: str, copy: Path) -> Path:
@@ -138,8 +178,16 @@ def hadoop_file_system(uri: str) -> tuple[Any, Any]:
 
 def build(arguments: argparse.Namespace, scratch: Path) -> None:
     runtime = scratch / "runtime"
-    runtime.mkdir()
-    fetch_model(arguments.model, runtime / "model", scratch)
+    model = runtime / "model"
+    model.mkdir(parents=True)
+    if arguments.model == DEFAULT_MODEL:
+        fetch_default_model(model)
+        convert(model, arguments, scratch)
+    else:
+        fetch_model(arguments.model, model, scratch)
+    # By this the job tells whether its stored embeddings are this model's.
+    checksums = {file: checksum(model / file) for file in MODEL_FILES}
+    (model / "checksum").write_text(hashlib.sha256(repr(checksums).encode()).hexdigest())
     requirements = local_copy(arguments.requirements, scratch / "requirements.txt")
     packages = runtime / "packages"
     install_packages(requirements, packages, arguments.python_version, arguments.architecture)

@@ -29,8 +29,7 @@ test-job: $(JOB_TOOLS) ## Test the job
 
 $(TOPIC_RUNTIME)-311/.ready: | $(PY311_ENV)/.ready
 	@rm -rf "$(@D)"
-	@PIP_ROOT_USER_ACTION=ignore "$(PY311_ENV)/bin/python" assets/build-topic-runtime.py \
-		--requirements=assets/topic-runtime.txt --folder="$(@D)"
+	@PIP_ROOT_USER_ACTION=ignore "$(PY311_ENV)/bin/python" $(runtime_builder) --folder="$(@D)"
 	@touch "$@"
 
 # All tests that need no Spark, and those on Spark that are marked each_python.
