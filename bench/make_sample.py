@@ -7,56 +7,66 @@ import json
 import random
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from itertools import cycle
 from pathlib import Path
+from typing import NamedTuple
 
 START = datetime(2025, 3, 3)
 DAYS = 42
 ORGANIZATIONS = 5
 USERS = 240
+FOREIGN_SHARE = 0.2
+USUAL_FAILURES = {"non-answer": 0.03, "handover": 0.01, "objection": 0.01, "no reply": 0.01}
 
-GREETINGS = ("hi", "Hello", "Hey there!", "Good morning", "Hi, can you help me?", "anyone there?")
-WELCOME = "Hello! What can I help you with?"
-OPENINGS = (
-    *("Hi, ", "Hello! ", "Quick question: ", "Sorry to bother you. ", "Hey, ", "Help please. "),
-    *("I'm new here. ", "Good afternoon. ", "Urgent: ", "One more thing: "),
-)
-CLOSINGS = (" Thanks!", " Please help.", " Any ideas?", " Thank you in advance.", " thx")
-PREFACES = ("Sure. ", "Sorry for the trouble. ", "Good question! ", "Sorry for the wait. ")
-NON_ANSWERS = (
-    "Sorry, I can't help with that. Please contact support.",
-    "I couldn't find anything about that in the help center.",
-    "I'm afraid I don't have information on this yet.",
-    "That's outside what I can help with, but our support team may know.",
-    "I'm not sure, and I don't want to guess. Shall I pass this on to a person?",
-    "Unfortunately the documentation doesn't cover this.",
-    "I'm unable to advise on that.",
-)
-THANKS = ("Thanks!", "ok, thank you", "Great, that worked", "got it")
+# Stock phrases, by language and kind.
+Phrases = dict[tuple[str, str], list[str]]
+
+
+class Exchange(NamedTuple):
+    language: str
+    question: str
+    answer: str
 
 
 @dataclass
 class Subject:
     chats: int
-    unanswered_share: float
     first_day: int
-    exchanges: list[tuple[str, str]]
+    exchanges: list[Exchange] = field(default_factory=list)
+    failures: list[tuple[str, float, range]] = field(default_factory=list)
+
+    def exchange(self, rng: random.Random) -> Exchange:
+        english = rng.random() >= FOREIGN_SHARE
+        return rng.choice([one for one in self.exchanges if (one.language == "en") == english])
+
+    def outcome(self, day: int, rng: random.Random) -> str:
+        shares = USUAL_FAILURES | {
+            kind: share for kind, share, days in self.failures if day in days
+        }
+        return rng.choices([*shares, "answer"], [*shares.values(), 1 - sum(shares.values())])[0]
 
 
-def subjects() -> list[Subject]:
-    found: list[Subject] = []
-    answer = ""
+def read_source() -> tuple[list[Subject], Phrases]:
+    subjects: list[Subject] = []
+    phrases: Phrases = {}
+    language = answer = ""
     for line in Path(__file__).with_name("sample.txt").read_text(encoding="utf-8").splitlines():
-        if line.startswith("="):
-            _, count, share, first_day = line.split("|")
-            found.append(Subject(int(count), float(share), int(first_day), []))
+        name, *values = line[2:].split(" | ")
+        if line.startswith("~"):
+            code, kind = name.split()
+            phrases.setdefault((code, kind), []).extend(values)
+        elif line.startswith("="):
+            subjects.append(Subject(int(values[0]), int(values[1])))
+        elif line.startswith("!"):
+            share, first, last = values
+            subjects[-1].failures.append((name, float(share), range(int(first), int(last) + 1)))
         elif line.startswith(">"):
-            answer = line.removeprefix("> ")
+            language, answer = name, values[0]
         elif line and not line.startswith("#"):
-            found[-1].exchanges.append((line, answer))
-    return found
+            subjects[-1].exchanges.append(Exchange(language, line, answer))
+    return subjects, phrases
 
 
 def stamp(moment: datetime) -> str:
@@ -80,38 +90,41 @@ def users() -> Iterator[Sequence[str]]:
         yield f"user_{n:02}", joined, joined, f"User {n:02}", email, "not-a-password", is_super
 
 
-def turns(subject: Subject, rng: random.Random) -> list[str]:
+def turns(exchange: Exchange, outcome: str, phrases: Phrases, rng: random.Random) -> list[str]:
     """What the user and the assistant say, in turn."""
+    language, question, answer = exchange
 
-    def sometimes(share: float, texts: Sequence[str]) -> str:
-        return rng.choice(texts) if rng.random() < share else ""
+    def say(kind: str) -> str:
+        return rng.choice(phrases[language, kind])
 
-    question, answer = rng.choice(subject.exchanges)
-    if closing := sometimes(0.25, CLOSINGS):
-        question += closing if question.endswith("?") else f".{closing}"
-    question = sometimes(0.35, OPENINGS) + question
+    def sometimes(share: float, kind: str) -> str:
+        return say(kind) if (language, kind) in phrases and rng.random() < share else ""
+
+    if closing := sometimes(0.25, "closing"):
+        question += f" {closing}" if question.endswith("?") else f". {closing}"
+    question = f"{sometimes(0.35, 'opening')} {question}".strip()
     if rng.random() < 0.2:
-        question = question.lower().rstrip("?")
-    reply = sometimes(subject.unanswered_share, NON_ANSWERS)
-    greeting, thanks = sometimes(0.15, GREETINGS), sometimes(0 if reply else 0.25, THANKS)
-    return [
-        *((greeting, WELCOME) if greeting else ()),
-        *(question, reply or sometimes(0.3, PREFACES) + answer),
-        *((thanks, "You're welcome!") if thanks else ()),
-    ]
+        question = question.lower().strip("¿? ")
+    texts = [say("greeting"), say("welcome"), question] if rng.random() < 0.15 else [question]
+    if outcome == "no reply":
+        return texts
+    if outcome in ("non-answer", "handover"):
+        return [*texts, say(outcome)]
+    texts.append(f"{sometimes(0.3, 'preface')} {answer}".strip())
+    if outcome == "objection":
+        return [*texts, say("objection"), say("apology")]
+    return [*texts, say("thanks"), say("farewell")] if rng.random() < 0.25 else texts
 
 
 def chats(rng: random.Random) -> Iterator[Sequence[str]]:
     yield "id created_at deleted_at organization_id user_id preview conversation updated_at".split()
-    drawn = [
-        (
-            rng.randrange(subject.first_day, DAYS),
-            rng.randrange(8 * 60, 20 * 60),
-            turns(subject, rng),
-        )
-        for subject in subjects()
-        for _ in range(subject.chats)
-    ]
+    subjects, phrases = read_source()
+    drawn = []
+    for subject in subjects:
+        for _ in range(subject.chats):
+            day, minute = rng.randrange(subject.first_day, DAYS), rng.randrange(8 * 60, 20 * 60)
+            texts = turns(subject.exchange(rng), subject.outcome(day, rng), phrases, rng)
+            drawn.append((day, minute, texts))
     for n, (day, minute, texts) in enumerate(sorted(drawn), 1):
         conversation = [
             {"role": role, "parts": [{"type": "text", "text": text}]}
@@ -122,7 +135,7 @@ def chats(rng: random.Random) -> Iterator[Sequence[str]]:
         updated = stamp(created + timedelta(minutes=2))
         deleted = updated if rng.random() < 0.03 else ""
         owner = f"org_{user % ORGANIZATIONS + 1:02}", f"user_{user:02}"
-        text = json.dumps(conversation, separators=(",", ":"))
+        text = json.dumps(conversation, ensure_ascii=False, separators=(",", ":"))
         yield f"chat_{n:04}", stamp(created), deleted, *owner, texts[0], text, updated
 
 

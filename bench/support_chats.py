@@ -17,19 +17,19 @@ def write_support_chats(folder: Path) -> None:
     """Numbers the sample's questions, so that no two are equal and each must be embedded."""
     make_sample.write_sample(folder)
     rng = random.Random(1)
-    subjects = make_sample.subjects()
+    subjects, phrases = make_sample.read_source()
     with (folder / "chat_conversations.csv").open("w", encoding="utf-8", newline="") as file:
         rows = csv.writer(file, lineterminator="\n")
         rows.writerow(["id", "created_at", "organization_id", "user_id", "conversation"])
         for chat in range(CHATS):
-            subject = rng.choice(subjects)
-            question, reply = rng.choice(subject.exchanges)
-            if rng.random() < subject.unanswered_share:
-                reply = rng.choice(make_sample.NON_ANSWERS)
+            subject, day = rng.choice(subjects), rng.randrange(make_sample.DAYS)
+            language, question, reply = subject.exchange(rng)
+            if subject.outcome(day, rng) == "non-answer":
+                reply = rng.choice(phrases[language, "non-answer"])
             messages = [
                 {"role": "user", "content": f"{question} #{chat}"},
                 {"role": "assistant", "content": reply},
             ]
-            created = make_sample.START + timedelta(days=rng.randrange(make_sample.DAYS))
+            created = make_sample.START + timedelta(days=day)
             owner = "org_01", f"user_{rng.randrange(USERS)}"
             rows.writerow([chat, make_sample.stamp(created), *owner, json.dumps(messages)])
