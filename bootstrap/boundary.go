@@ -8,8 +8,8 @@ import (
 
 const boundaryName = "boundary"
 
-// boundary caps the roles of every stack: the job's and the schedule's. The deploy role can make
-// no role without it, so whatever policy it writes, the result is no stronger than this.
+// boundary caps the roles of every stack: the job's, the build's and the schedule's. The deploy role can
+// make no role without it, so whatever policy it writes, the result is no stronger than this.
 func (s scope) boundary() grant {
 	readable := s.objects()
 	for _, bucket := range s.rawBuckets {
@@ -18,7 +18,7 @@ func (s scope) boundary() grant {
 	return grant{boundaryName, slices.Concat(s.useLakeKeys(), useKeys("ReadRawKeys", "Decrypt", s.rawKeys), []policy.Statement{
 		allow("ListFiles", do("s3", "ListBucket"), s.bucketsAndRawBuckets(), unconditional),
 		allow("ReadFiles", do("s3", "GetObject"), readable, unconditional),
-		allow("WriteFiles", do("s3", "PutObject DeleteObject AbortMultipartUpload"), s.objects(), unconditional),
+		allow("WriteFiles", do("s3", "PutObject DeleteObject AbortMultipartUpload ListMultipartUploadParts"), s.objects(), unconditional),
 		allow("Tables", do("glue", "GetDatabase GetTable CreateTable UpdateTable"),
 			s.arns("glue", "catalog", "database/"+databasePrefix+"*", "table/"+databasePrefix+"*/*"), unconditional),
 		allow("DescribeCatalog", do("glue", "GetCatalog"), s.arns("glue", "catalog"), unconditional),

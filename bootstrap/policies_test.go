@@ -168,6 +168,12 @@ func TestDeployRoleEmpowersOnlyBoundedRoles(t *testing.T) {
 	assert.Empty(t, actionsOn(capped, "arn:aws:s3:::acme-state/.pulumi/stacks/chatlake/dev.json"))
 }
 
+func TestTheBoundaryAllowsAnUploadInParts(t *testing.T) {
+	boundary := statements(t, mustBootstrap(t, nil).inputs[policyType]["boundary"]["policy"])
+	assert.Subset(t, actionsOn(boundary, "arn:aws:s3:::chatlake-dev-lake-1/code/topic-runtime/built/1.tar.gz"),
+		[]string{"s3:PutObject", "s3:ListMultipartUploadParts", "s3:AbortMultipartUpload"})
+}
+
 func TestPreviewRoleOnlyReadsAndNoFileButTheState(t *testing.T) {
 	preview := mustBootstrap(t, map[string]string{"rawBuckets": "exports"}).policiesOf(t, "preview")
 

@@ -28,7 +28,10 @@ const (
 func build(ctx *pulumi.Context, name string, args Args, opt pulumi.ResourceOption) (pulumi.StringInput, error) {
 	script := upload.File{Path: filepath.Join(args.AssetsDir, "build-topic-runtime.py")}
 	pins := upload.File{Path: filepath.Join(args.AssetsDir, "topic-runtime.txt")}
-	if err := args.CodeFolder.Store(ctx, []*upload.File{&script, &pins}, opt); err != nil {
+	converter := upload.File{Path: filepath.Join(args.AssetsDir, "convert-model.py")}
+	converterPins := upload.File{Path: filepath.Join(args.AssetsDir, "convert-model.txt")}
+	// Files that are stored together share one hash, so the script's stands for all four.
+	if err := args.CodeFolder.Store(ctx, []*upload.File{&script, &pins, &converter, &converterPins}, opt); err != nil {
 		return nil, err
 	}
 	model, err := provideModel(ctx, args, opt)
@@ -40,7 +43,10 @@ func build(ctx *pulumi.Context, name string, args Args, opt pulumi.ResourceOptio
 		return nil, err
 	}
 	archiveURI := pulumi.Sprintf("%s/%s.tar.gz", args.CodeFolder.Sub(builtFolder).URI(), version)
-	arguments := pulumi.StringArray{pulumi.Sprintf("--requirements=%s", pins.URI), pulumi.Sprintf("--archive=%s", archiveURI)}
+	arguments := pulumi.StringArray{
+		pulumi.Sprintf("--requirements=%s", pins.URI), pulumi.Sprintf("--archive=%s", archiveURI),
+		pulumi.Sprintf("--converter=%s", converter.URI), pulumi.Sprintf("--converter-requirements=%s", converterPins.URI),
+	}
 	if model.URI != nil {
 		arguments = append(arguments, pulumi.Sprintf("--model=%s", model.URI))
 	}
@@ -115,7 +121,9 @@ func buildPolicy(args Args) pulumi.StringOutput {
 			// Unconditional, since S3 says that a key is absent only to those who may list its bucket.
 			allow("FindFiles", bucket, "s3:ListBucket"),
 			allow("ReadRecipe", path.Join(bucket, folder, "*"), "s3:GetObject"),
-			allow("WriteArchive", path.Join(bucket, folder, builtFolder, "*"), "s3:PutObject", "s3:DeleteObject", "s3:AbortMultipartUpload"),
+			// Hadoop hands a local file to the AWS SDK's transfer manager, which lists the parts of each large upload.
+			allow("WriteArchive", path.Join(bucket, folder, builtFolder, "*"),
+				"s3:PutObject", "s3:DeleteObject", "s3:AbortMultipartUpload", "s3:ListMultipartUploadParts"),
 			allow("WriteLogs", path.Join(s3uri.Split(uris[1]))+"/*", "s3:PutObject"),
 		}
 		return policy.Document(append(statements, policy.UseKey("UseLakeKey", args.KMSKeyARN)...)...)

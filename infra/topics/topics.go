@@ -27,7 +27,7 @@ type Args struct {
 	KMSKeyARN string
 
 	Settings config.Topics
-	// AssetsDir is this project's assets folder, which holds the build's script and pins.
+	// AssetsDir is this project's assets folder, which holds the build's scripts and pins.
 	AssetsDir string
 
 	// Application runs the build. Compute is its own, and gives the release and architecture to build for.

@@ -1,8 +1,10 @@
 package topics_test
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/glue"
@@ -64,6 +66,9 @@ func TestTheBuildWritesOnlyItsArchiveAndReadsNoData(t *testing.T) {
 	}
 	assert.Equal(t, []string{"arn:aws:s3:::lake/code/runtime/*"}, resources["s3:GetObject"])
 	assert.Equal(t, []string{"arn:aws:s3:::lake/code/runtime/built/*", "arn:aws:s3:::logs/emr/*"}, resources["s3:PutObject"])
+	for _, action := range []string{"s3:ListMultipartUploadParts", "s3:AbortMultipartUpload"} {
+		assert.Equal(t, []string{"arn:aws:s3:::lake/code/runtime/built/*"}, resources[action], action)
+	}
 	assert.Equal(t, []string{key}, resources["kms:GenerateDataKey"])
 
 	run, user := stack.One(t, ":JobRun"), stack.One(t, ":CatalogDatabase")
@@ -80,6 +85,26 @@ func TestOnlyTheReleaseTheArchitectureAndTheModelCallForANewArchive(t *testing.T
 	assert.NotEqual(t, before, arguments(func(a *topics.Args) { a.Compute.ReleaseLabel = "emr-7.13.0" }))
 	assert.NotEqual(t, before, arguments(func(a *topics.Args) { a.Compute.Architecture = "ARM64" }))
 	assert.Contains(t, arguments(func(a *topics.Args) { a.Settings.Model = "owner/model@main" }), "--model=owner/model@main")
+}
+
+func TestEachFileOfTheRecipeReachesTheBuildAndNamesTheArchive(t *testing.T) {
+	flags := map[string]string{
+		"topic-runtime.txt": "--requirements", "convert-model.py": "--converter", "convert-model.txt": "--converter-requirements",
+	}
+	files := append(slices.Collect(maps.Keys(flags)), "build-topic-runtime.py")
+	folder := folderWith(t, files...)
+	build := func() *mocks.Stack { return mustDeploy(t, func(a *topics.Args) { a.AssetsDir = folder }) }
+
+	stack := build()
+	for file, flag := range flags {
+		assert.Contains(t, stack.One(t, ":JobRun").Get("arguments"), flag+"=s3://lake/"+stack.Object(t, file).Name)
+	}
+	for _, file := range files {
+		before := stack.One(t, ":CatalogDatabase").Get("locationUri")
+		require.NoError(t, os.WriteFile(filepath.Join(folder, file), []byte("edited"), 0o600))
+		stack = build()
+		assert.NotEqual(t, before, stack.One(t, ":CatalogDatabase").Get("locationUri"), file)
+	}
 }
 
 func TestALocalModelIsUploadedForTheBuild(t *testing.T) {
