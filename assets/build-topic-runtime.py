@@ -1,6 +1,7 @@
-"""Builds what topics need beyond EMR's image: pinned Python packages and an embedding model.
+"""Builds what topics need beyond EMR's image: pinned Python packages and embedding models.
 
-It runs on a laptop, and as a job on EMR Serverless. The result holds packages/ and model/.
+It runs on a laptop, and as a job on EMR Serverless. The result holds packages/ and model/ and,
+unless --model names one for all chats, a quicker and finer model for English in english/.
 """
 
 from __future__ import annotations
@@ -21,12 +22,23 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NoReturn
 
-DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-DEFAULT_REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
-DEFAULT_CHECKSUMS = {
-    "model.safetensors": "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
-    "tokenizer.json": "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
-}
+# The default models, each with its revision and the checksums of its files.
+MULTILINGUAL = (
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    {
+        "model.safetensors": "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+        "tokenizer.json": "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
+    },
+)
+ENGLISH = (
+    "Xenova/all-MiniLM-L6-v2",
+    "751bff37182d3f1213fa05d7196b954e230abad9",
+    {
+        "model.onnx": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+        "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+    },
+)
 # Each file of the runtime's model, and where a published model may keep it.
 MODEL_FILES = {
     "model.onnx": ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx"),
@@ -45,7 +57,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--requirements", required=True, help="the path or URI of topic-runtime.txt")
     add("--converter", required=True, help="that of convert-model.py")
     add("--converter-requirements", required=True, help="that of convert-model.txt")
-    add("--model", default=DEFAULT_MODEL, help="OWNER/NAME[@REVISION] on Hugging Face, or a folder")
+    add("--model", help="OWNER/NAME[@REVISION] on Hugging Face, or a folder")
     add("--python-version", choices=("3.9", "3.11"), help="by default, this Python's")
     add("--architecture", choices=MACHINES, help="for Linux workers; by default, this machine")
     output = parser.add_mutually_exclusive_group(required=True)
@@ -89,11 +101,12 @@ def install_packages(
         shutil.rmtree(tests, ignore_errors=True)
 
 
-def fetch_default_model(target: Path) -> None:
-    for file, pinned in DEFAULT_CHECKSUMS.items():
-        download([f"{hub_folder(DEFAULT_MODEL, DEFAULT_REVISION)}/{file}"], target / file)
+def fetch_pinned(model: str, revision: str, checksums: dict[str, str], target: Path) -> None:
+    for file, pinned in checksums.items():
+        place = MODEL_FILES.get(file, [file])[0]
+        download([f"{hub_folder(model, revision)}/{place}"], target / file)
         if checksum(target / file) != pinned:
-            fail(f"The file {file} of {DEFAULT_MODEL} does not have its pinned checksum.")
+            fail(f"The file {file} of {model} does not have its pinned checksum.")
 
 
 def convert(model: Path, arguments: argparse.Namespace, scratch: Path) -> None:
@@ -130,6 +143,7 @@ def checksum(file: Path) -> str:
 
 def download(alternatives: list[str], target: Path) -> None:
     """Only a missing file lets the next one stand in: an outage must not change the model."""
+    target.parent.mkdir(parents=True, exist_ok=True)
     if not any(download_if_there(url, target) for url in alternatives):
         fail("\n  ".join([f"The model has no {target.name} at any of these:", *alternatives]))
 
@@ -178,16 +192,16 @@ def hadoop_file_system(uri: str) -> tuple[Any, Any]:
 
 def build(arguments: argparse.Namespace, scratch: Path) -> None:
     runtime = scratch / "runtime"
-    model = runtime / "model"
-    model.mkdir(parents=True)
-    if arguments.model == DEFAULT_MODEL:
-        fetch_default_model(model)
-        convert(model, arguments, scratch)
+    if arguments.model:
+        fetch_model(arguments.model, runtime / "model", scratch)
     else:
-        fetch_model(arguments.model, model, scratch)
-    # By this the job tells whether its stored embeddings are this model's.
-    checksums = {file: checksum(model / file) for file in MODEL_FILES}
-    (model / "checksum").write_text(hashlib.sha256(repr(checksums).encode()).hexdigest())
+        fetch_pinned(*ENGLISH, runtime / "english")
+        fetch_pinned(*MULTILINGUAL, runtime / "model")
+        convert(runtime / "model", arguments, scratch)
+    for model in runtime.iterdir():
+        # By this the job tells whether its stored embeddings are this model's.
+        checksums = {file: checksum(model / file) for file in MODEL_FILES}
+        (model / "checksum").write_text(hashlib.sha256(repr(checksums).encode()).hexdigest())
     requirements = local_copy(arguments.requirements, scratch / "requirements.txt")
     packages = runtime / "packages"
     install_packages(requirements, packages, arguments.python_version, arguments.architecture)

@@ -1,4 +1,4 @@
-# The topic runtime: the packages and the embedding model that topics need beyond EMR's image.
+# The topic runtime: the packages and the embedding models that topics need beyond EMR's image.
 
 TOPIC_RUNTIME := $(CACHE)/topics-$(call checksum,assets/build-topic-runtime.py assets/topic-runtime.txt assets/convert-model.*)
 
@@ -7,7 +7,7 @@ runtime_builder = assets/build-topic-runtime.py --requirements=assets/topic-runt
 build_topic_runtime = $(with_spark) PIP_ROOT_USER_ACTION=ignore python $(runtime_builder)
 
 $(TOPIC_RUNTIME)/.ready: | $(SPARK_ENV)/.ready
-	@echo "==> Installing the topic model and its packages (about 600 MB to fetch)" >&2
+	@echo "==> Installing the topic models and their packages (about 600 MB to fetch)" >&2
 	@rm -rf "$(@D)"
 	@$(build_topic_runtime) --folder="$(@D)"
 	@touch "$@"

@@ -74,7 +74,7 @@ def test_a_long_outage_does_not_change_the_model(hub, tmp_path):
 def test_the_default_model_must_have_its_checksums(hub, tmp_path):
     hub.files += ("/model.safetensors",)
     with pytest.raises(SystemExit, match="pinned checksum"):
-        build.fetch_default_model(tmp_path)
+        build.fetch_pinned(*build.MULTILINGUAL, tmp_path)
 
 
 def test_a_model_without_onnx_is_refused_with_the_way_out(hub, tmp_path):
