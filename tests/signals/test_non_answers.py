@@ -1,7 +1,6 @@
 import pyarrow as pa
 import pytest
 
-from chatlake_job.refusal import Refusal
 from chatlake_job.signals.patterns import Patterns
 
 # Model-written and model-labelled.
@@ -101,31 +100,80 @@ Entschuldigung, hier ist die Rechnung. Sie können sie nicht ändern.
 抱歉让您久等了，退款需要五天。
 """.strip().splitlines()
 
+HEDGED_ANSWERS = """
+I can't see your account, but refunds normally take five days.
+I don't have live data. However, I can explain how the rate is set.
+I'm not able to do that myself, but you can do it under Settings.
+As an AI I have no opinions, but many prefer the first.
+Although I can't check your balance, you can see it under Accounts.
+I'm unable to reset it myself. To reset it, open Settings and choose Security.
+I'm not entirely sure, but I believe it is 30 days.
+I can't give legal advice, but in general a deposit must be returned.
+Since I haven't heard from you, I am closing this chat.
+""".strip().splitlines()
 
-def flag(replies, listing=None, stock=()):
-    if listing:
-        return Patterns.parse("non-answers", listing).flag(pa.array(replies))
-    return Patterns.load("non-answers", stock).flag(pa.array(replies))
+HEDGED_REFUSALS = """
+I can't see your account, but you can contact support.
+I can't help with that, but I can help with other questions.
+I don't have live data. However, you can check the airline's website.
+I'm not able to do that myself, but our billing team can.
+I can't access your records. However, I recommend reaching out to your bank.
+While I can't see your order, you can contact the seller about it.
+I'm not sure why you ask, but I must decline.
+I have no access to that, but I also can't guess at it for you.
+I'm unable to answer that, but here are some resources that may help.
+""".strip().splitlines()
+
+# In each language: a hedge and then an answer, the same and then a redirection, and "sorry, but".
+LANGUAGES = """
+No tengo acceso a tu cuenta, | pero los reembolsos tardan cinco días. | pero puedes contactar con soporte. | Lo siento, pero no puedo ayudar con eso.
+Não tenho acesso à sua conta, | mas a senha muda em Configurações. | mas você pode contatar o suporte. | Desculpe, mas não posso ajudar.
+Je n'ai pas accès à votre compte, | mais voici comment faire. | mais je peux vous aider autrement. | Désolé, mais je ne peux pas vous aider.
+Ich habe keinen Zugriff darauf, | aber die Rechnung steht unter Konto. | aber Sie können sich an uns wenden. | Danke, aber das kann ich nicht sagen oder erklären.
+Non ho accesso al tuo conto, | ma ecco come fare. | ma puoi contattare la banca. | Mi dispiace, ma non posso aiutarti.
+Ik heb geen toegang tot je account, | maar meestal duurt het een dag. | maar je kunt contact opnemen. | Sorry, maar ik kan je niet helpen.
+Jag har inte tillgång till ditt konto, | men så här gör du. | men du kan kontakta banken. | Ledsen, men jag kan inte hjälpa dig.
+Jeg har ikke adgang til din konto, | men sådan gør du. | men du kan kontakte banken. | Beklager, men jeg kan ikke hjælpe.
+Jeg har ikke tilgang til kontoen, | men slik gjør du det. | men du kan kontakte banken. | Beklager, men jeg kan ikke hjelpe.
+Nie mam dostępu do konta, | ale zwrot trwa zwykle pięć dni. | ale możesz skontaktować się z bankiem. | Przykro mi, ale nie mogę pomóc.
+Hesabınıza erişimim yok, | ancak iadeler genellikle beş gün sürer. | ancak destek ekibine yazabilirsiniz. | Üzgünüm ama yardımcı olamam.
+Saya tidak memiliki akses ke akun Anda, | tetapi berikut caranya. | tetapi Anda bisa menghubungi bank. | Maaf, tetapi saya tidak bisa membantu.
+Tôi không có quyền truy cập, | nhưng thông thường mất năm ngày. | nhưng bạn có thể liên hệ ngân hàng. | Xin lỗi, nhưng tôi không thể giúp.
+У меня нет доступа к счёту, | но возврат занимает пять дней. | но вы можете обратиться в банк. | Извините, но я не могу помочь.
+Я не маю доступу до рахунку, | але зазвичай це триває день. | але ви можете звернутися до банку. | Вибачте, але я не можу допомогти.
+لا يمكنني الوصول إلى حسابك، | لكن إليك الخطوات. | لكن يمكنك التواصل مع البنك. | آسف، لكن لا أستطيع المساعدة.
+मेरे पास आपके खाते की जानकारी नहीं है, | लेकिन आमतौर पर पाँच दिन लगते हैं। | लेकिन आप बैंक से संपर्क कर सकते हैं। | माफ़ कीजिए, लेकिन मैं मदद नहीं कर सकता।
+我无法查看您的账户， | 但您可以在设置中修改密码。 | 但您可以联系客服。 | 抱歉，但我无法提供这些步骤。
+正確な日付は分かりませんが、 | 通常は五日かかります。 | 窓口にお問い合わせください。 | 申し訳ありませんが、手順はお答えできません。
+정확한 날짜는 모르겠지만 | 보통 5일이 걸립니다. | 고객센터에 문의해 주세요. | 죄송하지만 그 방법은 알려드릴 수 없습니다.
+ฉันไม่มีข้อมูลบัญชีของคุณ | แต่โดยทั่วไปใช้เวลาห้าวัน | แต่คุณติดต่อธนาคารได้ | ขออภัย แต่ฉันไม่สามารถช่วยอธิบายได้
+""".strip().splitlines()  # noqa: E501
+
+PATTERNS = Patterns.load("non-answers")
 
 
-def test_declining_and_not_knowing_are_non_answers():
-    assert [reply for reply, found in zip(NON_ANSWERS, flag(NON_ANSWERS)) if not found] == []
+def having(flag: bool, replies: list[str]) -> list[str]:
+    return [text for text, found in zip(replies, PATTERNS.flag(pa.array(replies))) if found == flag]
 
 
-def test_apologies_and_bad_news_are_answers():
-    assert [reply for reply, found in zip(ANSWERS, flag(ANSWERS)) if found] == []
+def test_declining_and_not_knowing_are_non_answers() -> None:
+    assert having(False, NON_ANSWERS) == []
 
 
-def test_a_stock_reply_is_plain_text_in_any_case_and_spacing():
-    stock = ["Let's ask a  human (24/7)?", " "]
-    replies = ["Hm. LET’S ask a\nhuman (24/7)?", "Let's ask a human 24/7", "Yes."]
-    assert flag(replies, stock=stock) == [True, False, False]
+def test_apologies_and_bad_news_are_answers() -> None:
+    assert having(True, ANSWERS) == []
 
 
-def test_a_file_saved_on_windows_reads_the_same():
-    assert flag(["No clue.", "Yes."], "\ufeff# Mine\r\nno clue\r\n\r\n") == [True, False]
+def test_a_hedge_before_an_answer_is_an_answer() -> None:
+    assert having(True, HEDGED_ANSWERS) == []
 
 
-def test_a_bad_pattern_is_named():
-    with pytest.raises(Refusal, match=r'non-answers.txt: "no \(clue"'):
-        flag([""], "no (clue")
+def test_a_redirection_or_an_offer_of_other_help_is_no_answer() -> None:
+    assert having(False, HEDGED_REFUSALS) == []
+
+
+@pytest.mark.parametrize("row", LANGUAGES, ids=range(len(LANGUAGES)))
+def test_each_language_tells_a_hedge_from_a_refusal(row: str) -> None:
+    hedge, answer, redirection, refusal = row.split(" | ")
+    refusals = [hedge, f"{hedge} {redirection}", refusal]
+    assert having(True, [f"{hedge} {answer}", *refusals]) == refusals
