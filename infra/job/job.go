@@ -67,7 +67,7 @@ type Job struct {
 
 	// JobRunID is empty while there is no data.
 	JobRunID pulumi.StringOutput
-	// Summary holds the run's rowCounts, topWords and first gaps.
+	// Summary holds the run's rowCounts, topWords, and first open and fixed gaps.
 	Summary pulumi.MapOutput
 }
 

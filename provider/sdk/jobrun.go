@@ -39,7 +39,7 @@ type JobRun struct {
 	pulumi.CustomResourceState
 	// JobRunID is empty while there is no data.
 	JobRunID pulumi.StringOutput `pulumi:"jobRunId"`
-	// Summary holds the job's rowCounts, topWords and first three gaps.
+	// Summary holds the job's rowCounts and topWords, and the first three of its gaps and of fixed.
 	Summary pulumi.MapOutput `pulumi:"summary"`
 }
 

@@ -31,6 +31,7 @@ type summaryFile struct {
 	RowCounts map[string]any   `json:"rowCounts"`
 	TopWords  []any            `json:"topWords"`
 	Gaps      []map[string]any `json:"gaps"`
+	Fixed     []map[string]any `json:"fixed"`
 	Warnings  []string         `json:"warnings"`
 }
 
@@ -58,20 +59,28 @@ func (r *Resource) readSummary(ctx context.Context, args Args, run *types.JobRun
 	return file.results(), nil
 }
 
-// results are what the stack's outputs show. A gap's label is made of users' words, which Pulumi would print as they are.
+// results are what the stack's outputs show.
 func (f summaryFile) results() map[string]any {
 	results := map[string]any{"rowCounts": f.RowCounts, "topWords": f.TopWords}
-	var gaps []any
-	for _, gap := range f.Gaps[:min(len(f.Gaps), gapsKept)] {
-		if label, isText := gap["label"].(string); isText {
-			gap["label"] = display.Line(label)
+	for name, gaps := range map[string][]map[string]any{"gaps": f.Gaps, "fixed": f.Fixed} {
+		if len(gaps) > 0 {
+			results[name] = printable(gaps[:min(len(gaps), gapsKept)])
 		}
-		gaps = append(gaps, gap)
-	}
-	if len(gaps) > 0 {
-		results["gaps"] = gaps
 	}
 	return results
+}
+
+// printable cleans the gaps' labels and texts. They hold users' words, which Pulumi would print as they are.
+func printable(gaps []map[string]any) (cleaned []any) {
+	for _, gap := range gaps {
+		for key, value := range gap {
+			if text, isText := value.(string); isText {
+				gap[key] = display.Line(text)
+			}
+		}
+		cleaned = append(cleaned, gap)
+	}
+	return cleaned
 }
 
 func (r *Resource) fetchSummary(ctx context.Context, uri string) (summaryFile, error) {

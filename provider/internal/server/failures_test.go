@@ -153,12 +153,16 @@ func TestSummary(t *testing.T) {
 		})
 	}
 
-	scenario(t, "the first three gaps are kept, as plain text", func(t *testing.T, s *stack) {
-		s.jobs = []job{{summary: `{"runId": %q, "gaps": [{"label": "a\u001b[2J", "chats": 9}, {"label": "b"}, {"label": "c"}, {"label": "d"}]}`}}
+	scenario(t, "the first three open and fixed gaps are kept, as plain text", func(t *testing.T, s *stack) {
+		const gaps = `[{"label": "a\u001b[2J", "text": "a\u001b[2J\n(new)", "people": 9, "rateBefore": null}, {"label": "b"}, {"label": "c"}, {"label": "d"}]`
+		s.jobs = []job{{summary: `{"runId": %q, "gaps": ` + gaps + `, "fixed": ` + gaps + `}`}}
 		s.up()
-		require.Equal(t, []any{
-			map[string]any{"label": "a", "chats": 9.0}, map[string]any{"label": "b"}, map[string]any{"label": "c"},
-		}, s.output("summary").(map[string]any)["gaps"])
+		for _, name := range []string{"gaps", "fixed"} {
+			require.Equal(t, []any{
+				map[string]any{"label": "a", "text": "a (new)", "people": 9.0, "rateBefore": nil},
+				map[string]any{"label": "b"}, map[string]any{"label": "c"},
+			}, s.output("summary").(map[string]any)[name], name)
+		}
 	})
 
 	scenario(t, "each run can have its own", func(t *testing.T, s *stack) {
