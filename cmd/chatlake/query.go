@@ -28,6 +28,7 @@ func queryCommand(selector *stack.Selector) *cobra.Command {
 With no argument it lists the saved queries; with - it reads SQL from standard input.
 Ctrl-C stops the query.`,
 		Example: `  chatlake query gaps
+  chatlake query gap-questions
   chatlake query topics --org "Acme Corp"
   chatlake query topic-chats --topic 12 --limit 5
   chatlake query day-words --day 2025-03-04 --format csv
@@ -73,6 +74,9 @@ func runQuery(cmd *cobra.Command, deployed *stack.Stack, asked request, format t
 		if athena.IsMissingTable(err) && deployed.HasProject() && deployed.JobRunID == "" {
 			return fmt.Errorf("%w\nThe job has made no tables yet. If it has run, chatlake logs says why; "+
 				"if not, put the exports in %s and run pulumi up", err, deployed.RawURI)
+		}
+		if _, isOurs := savedquery.Find(cmd.Flags().Arg(0)); isOurs && athena.IsOutdated(err) && !cmd.Flag("table").Changed {
+			return fmt.Errorf("%w\nIf chatlake was upgraded, the job's next run adds what this query reads", err)
 		}
 		return err
 	}

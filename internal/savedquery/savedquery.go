@@ -32,8 +32,12 @@ type Statement struct {
 var All = withSQL([]Query{
 	{
 		Name:        "gaps",
-		Description: "The topics to fix first: those that go unanswered, get a thumb down or fail more than usual",
+		Description: "The topics to fix first: the open gaps, gravest first, and then the fixed ones",
 		Values:      []Value{optionalOrg},
+	},
+	{
+		Name:        "gap-questions",
+		Description: "A typical failing question of each gap",
 	},
 	{
 		Name:        "topics",

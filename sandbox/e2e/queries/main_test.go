@@ -52,6 +52,8 @@ func TestCommand(t *testing.T) {
 	t.Run("paging", l.paging)
 	t.Run("failure", l.failure)
 	t.Run("interrupt", l.interrupt)
+	t.Run("an organization's gaps, by every signal", l.everySignal)
+	t.Run("before the upgraded job has run", l.beforeTheUpgradedJobRuns)
 	t.Run("the stack's account and region", l.accountAndRegion)
 }
 

@@ -51,7 +51,7 @@ func (l lake) analysts(t *testing.T) {
 	analyst := l.outsider(t, "analyst")
 	assert.Contains(t, analyst.chatlake(t, "query", "gaps", "--org", "<script>").Stdout, "Single sign-on")
 	assert.Contains(t, analyst.chatlake(t, "query", "search", "--text", "x").Stderr, "search reads messages, which the policy")
-	analyst.cannotRead(t, "messages", "chat_insights", "chat_conversations", "users", "organizations")
+	analyst.cannotRead(t, "messages", "gap_questions", "chat_insights", "chat_conversations", "users", "organizations")
 
 	// What the console and the drivers call before any query.
 	client, workgroup := athena.NewFromConfig(l.sandbox.AWSAs(analyst.keys)), l.Output(t, "analystWorkgroup")
@@ -64,7 +64,7 @@ func (l lake) analysts(t *testing.T) {
 	require.Zero(t, result.ExitCode, result.Output)
 	assert.Regexp(t, "(?s)no examples.*does not allow reading chat_insights or messages.*no lineage", result.Stderr)
 	path := filepath.Join(analyst.Dir, "report.html")
-	assert.NotContains(t, readFile(t, path), "sso-34")
+	assert.NotRegexp(t, "sso-34|Okta", readFile(t, path))
 	page := openReport(t, path)
 	assert.Contains(t, page.Text("#overview"), "2,411 chats")
 	assert.Contains(t, page.Text("#lineage"), "only the stack's owners can read")
@@ -74,6 +74,7 @@ func (l lake) analysts(t *testing.T) {
 
 func (l lake) chatReaders(t *testing.T) {
 	reader := l.outsider(t, "chatReader")
+	assert.Contains(t, reader.chatlake(t, "query", "gap-questions").Stdout, "Okta")
 	reader.cannotRead(t, "users", "organizations", "rejected_rows")
 	// Or analysts could read the chats in the result.
 	assert.Regexp(t, denied, reader.chatlake(t, "query", "SELECT 1", "--workgroup", l.Output(t, "analystWorkgroup")).Stderr)
@@ -82,5 +83,5 @@ func (l lake) chatReaders(t *testing.T) {
 	assert.Contains(t, reader.chatlake(t, "report").Stderr, "quotes people's questions")
 	assert.Contains(t, readFile(t, path), "sso-34-1")
 	assert.Contains(t, reader.chatlake(t, "report", "--no-examples").Stderr, "no examples")
-	assert.NotContains(t, readFile(t, path), "sso-34-1")
+	assert.NotRegexp(t, "sso-34|Okta", readFile(t, path))
 }

@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -43,7 +44,9 @@ func (l lake) report(t *testing.T) {
 	page := openReport(t, path)
 	assert.Equal(t, "2,411 chats 15% unanswered 4 topics 1,202 organizations 26 Feb to 31 Mar 2024, in UTC. "+
 		"Not counted: 1 deleted chat. Without an organization: 35 chats.", page.Text("#overview"))
-	assert.Equal(t, []string{"Single sign-on", "Refunds", "Passkeys"}, page.Texts("#gaps h3"), "as the saved query gaps ranks them")
+	assert.Equal(t, []string{"Single sign-on Ongoing", "Refunds Ongoing", "Passkeys New", "Invoices Fixed"}, page.Texts(".gaps h3"))
+	assert.Equal(t, "72% unanswered, up from 50% 80 people since 4 Mar; a typical topic has 4%", page.Texts("#gaps .rate")[0])
+	assert.Equal(t, []string{"Why can <b>[e-mail]</b> not use Okta?", "Where is my refund?"}, page.Texts("#gaps q"))
 	assert.Equal(t, []string{"Passkeys new"}, page.Texts("#rising h3"))
 	assert.Equal(t, []string{"O'Neil & Sons 280 210 75%", "<script> 896 140 16%"}, page.Texts("#unanswered tbody tr")[:2])
 	assert.Equal(t, []string{"webhook 29 2 14.5×", "passkey 7 0 new"}, page.Texts(".rising-words tbody tr"))
@@ -51,12 +54,52 @@ func (l lake) report(t *testing.T) {
 	assert.Equal(t, "users.csv, record 9, column is_super not a boolean: [e-mail]", page.Text("#rejected tbody"))
 	assert.Contains(t, page.Text("#lineage"), "No recent run has logged")
 
+	page.Click("#fixed a", "Invoices")
+	assert.Equal(t, "Handed over", page.Texts("dialog .badge")[0])
+	page.Click("dialog button", "Close")
+	page.Click("#gaps a", "Refunds")
+	assert.Contains(t, page.Text("dialog .figures"), "1 with no reply 2 with an objection")
+	assert.Subset(t, page.Texts("dialog .badge"), []string{"No reply", "Objection"})
+	page.Click("dialog button", "Close")
+
 	page.Click("#gaps a", "Single sign-on")
 	examples := page.Texts(".example")
 	require.Len(t, examples, 5)
 	assert.Equal(t, "User About <b>sso-34-1</b>: write to [e-mail] Assistant I don't know. Unanswered 31 Mar 2024 <script> Chat sso-34-1", examples[0])
 	page.Click("dialog a", "<script>")
 	page.Click("dialog button", "Close")
-	assert.Equal(t, []string{"Single sign-on", "Passkeys"}, page.Texts("#gaps h3"), "as gaps --org 007 has it")
+	assert.Equal(t, []string{"Here, 84 of 112 chats", "Here, 28 of 56 rated chats", "Here, 140 of 280 chats"}, page.Texts(".history strong"))
 	assert.Equal(t, []string{"invoice 8", "refund 2", "certainly 3"}, page.Texts("#words tbody tr"))
+
+	l.reportAgreesWithGaps(t, map[string][]string{"007": {"Single sign-on", "Passkeys", "Invoices"}, "org_1": {"Invoices"}, "org_34": {}})
+}
+
+// reportAgreesWithGaps expects the page and the saved query to list the same labels for each organization.
+func (l lake) reportAgreesWithGaps(t *testing.T, want map[string][]string) {
+	t.Helper()
+	browser, address := browsertest.Start(t), url.URL{Scheme: "file", Path: l.writeReport(t, "--no-examples")}
+	for org, labels := range want {
+		queried := []string{}
+		for _, line := range l.csv(t, "gaps", "--org", org)[1:] {
+			queried = append(queried, strings.Split(line, ",")[1])
+		}
+		assert.Equal(t, labels, queried, org)
+		assert.Equal(t, labels, browser.Open(t, address.String()+"#org="+org, browsertest.Desktop).Texts(".gaps a"), org)
+	}
+}
+
+// beforeTheUpgradedJobRuns takes away what an earlier job did not write.
+func (l lake) beforeTheUpgradedJobRuns(t *testing.T) {
+	for _, statement := range []string{
+		"DROP TABLE gaps", "DROP TABLE gap_questions",
+		"ALTER TABLE topics_by_day DROP COLUMN handed_over", "ALTER TABLE chat_insights DROP COLUMN handed_over",
+	} {
+		l.csv(t, statement)
+	}
+	page := openReport(t, l.writeReport(t))
+	assert.Contains(t, page.Text("#gaps"), "The gaps cannot be shown. This version of the job has not yet run")
+	assert.Contains(t, page.Texts("#words tr"), "passkey 507")
+	for _, name := range []string{"gaps", "topics"} {
+		assert.Contains(t, l.refusal(t, "query", name), "the job's next run adds what this query reads")
+	}
 }

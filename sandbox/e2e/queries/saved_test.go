@@ -16,29 +16,41 @@ import (
 )
 
 func (l lake) savedQueries(t *testing.T) {
-	const gapsHeading = "topic_id,label,chats,unanswered,signal,percent,usual_percent"
+	const (
+		gapsHeading = "topic_id,label,state,since,signal,percent,before,usual,people"
+		signOn      = "3,Single sign-on,ongoing,2024-03-04,unanswered,72.3,50.0,4.0,80"
+		refunds     = "2,Refunds,ongoing,2024-02-26,unanswered,48.0,,4.0,60"
+		passkeys    = "4,Passkeys,new,2024-03-25,thumbs down,50.0,,10.0,28"
+		invoices    = "1,Invoices,fixed,2024-03-11,handed over,0.1,30.0,1.0,1"
+	)
 	for command, want := range map[string][]string{
 		"row-counts": {
 			"table_name,row_count", "organizations,3", "users,2", "chat_conversations,5",
 			"word_counts_global,3", "word_counts_by_org_role,5", "word_counts_by_day,19", "rejected_rows,1",
 		},
-		"gaps": {
-			gapsHeading, "3,Single sign-on,140,105,unanswered,75.0,14.5", "2,Refunds,140,70,unanswered,50.0,14.5",
-			"4,Passkeys,56,0,thumbs down,50.0,1.2",
+		"gaps":              {gapsHeading, signOn, refunds, passkeys, invoices},
+		"gaps --org 007":    {gapsHeading, signOn, passkeys, invoices},
+		"gaps --org org_1":  {gapsHeading, invoices},
+		"gaps --org org_34": {gapsHeading},
+		"gap-questions": {
+			"topic_id,label,state,chat_id,question", "3,Single sign-on,ongoing,sso-09-2,Why can <b>jo@example.com</b> not use Okta?",
+			"2,Refunds,ongoing,refund-07-1,Where is my refund?",
 		},
-		"gaps --org 007": {gapsHeading, "3,Single sign-on,140,105,unanswered,75.0,15.6", "4,Passkeys,56,0,thumbs down,50.0,3.1"},
 		"topic-models --org 007": {
-			"topic_id,label,model,chats,unanswered,thumbs_down,failed", "1,Invoices,large,350,0,0,0", "1,Invoices,small,350,35,0,0",
-			"3,Single sign-on,large,70,35,0,0", "3,Single sign-on,small,70,70,0,0", "4,Passkeys,large,28,0,0,0", "4,Passkeys,small,28,0,28,7",
+			"topic_id,label,model,chats,unanswered,handed_over,no_reply,objected,thumbs_down,failed",
+			"1,Invoices,large,350,0,70,0,0,0,0", "1,Invoices,small,350,35,70,0,0,0,0",
+			"3,Single sign-on,large,70,35,0,0,0,0,0", "3,Single sign-on,small,70,70,0,0,0,0,0",
+			"4,Passkeys,large,28,0,0,0,0,0,0", "4,Passkeys,small,28,0,0,0,0,28,7",
 		},
 		"topics": {
-			"topic_id,label,area,chats,unanswered,percent", "1,Invoices,Billing,1900,35,1.8", "2,Refunds,Billing,140,70,50.0",
-			"3,Single sign-on,Accounts,140,105,75.0", "4,Passkeys,Accounts,56,0,0.0",
+			"topic_id,label,chats,unanswered,percent,handed_over,no_reply,objected,thumbs_down,failed",
+			"1,Invoices,1900,35,1.8,142,0,0,0,0", "2,Refunds,140,70,50.0,0,1,2,0,0",
+			"3,Single sign-on,140,105,75.0,0,0,0,0,0", "4,Passkeys,56,0,0.0,0,0,0,28,7",
 		},
 		"rising-topics": {"topic_id,label,this_week,weeks_before,usual,week_ending", "4,Passkeys,56,0,0.0,2024-03-31"},
 		"topic-chats --topic refunds --limit 1": {
-			"chat_id,day,organization,unanswered,feedback,failure,question,reply",
-			"refund-34-1,2024-03-31,O'Neil & Sons,true,,,About <b>refund-34-1</b>: write to jo@example.com,I don't know.",
+			"chat_id,day,organization,unanswered,handed_over,no_reply,objected,feedback,failure,question,reply",
+			"refund-34-1,2024-03-31,O'Neil & Sons,true,false,false,false,,,About <b>refund-34-1</b>: write to jo@example.com,I don't know.",
 		},
 		"search --text SMALL-1200<": {
 			"chat_id,day,organization,role,excerpt", "small-1200,2024-03-07,org_1200,user,About <b>small-1200</b>: write to jo@example.com",
@@ -55,11 +67,20 @@ func (l lake) savedQueries(t *testing.T) {
 	} {
 		assert.Equal(t, want, l.csv(t, strings.Fields(command)...), command)
 	}
+	assert.Regexp(t, `^refund-00-4,.*,false,false,true,false,`, l.csv(t, "topic-chats", "--topic", "2")[73], "the last of the 73 that went badly")
+}
+
+// everySignal leaves the table gaps changed.
+func (l lake) everySignal(t *testing.T) {
+	l.csv(t, "UPDATE gaps SET signal = CASE topic_id WHEN 2 THEN 'objected' WHEN 3 THEN 'no reply' WHEN 4 THEN 'failed' ELSE signal END")
+	l.reportAgreesWithGaps(t, map[string][]string{"007": {"Passkeys", "Invoices"}, "o'neil": {"Refunds"}})
+	l.csv(t, "UPDATE gaps SET signal = 'no reply' WHERE topic_id = 2")
+	l.reportAgreesWithGaps(t, map[string][]string{"o'neil": {"Refunds"}})
 }
 
 func (l lake) namesForIDs(t *testing.T) {
 	assert.Equal(t, []string{"role,word,count", "user,webhook,4"}, l.csv(t, "org-words", "--org", " o'neil & sons"))
-	assert.Equal(t, "1,Invoices,Billing,1,0,0.0", l.csv(t, "topics", "--org", "org_1200")[1])
+	assert.Equal(t, "1,Invoices,1,0,0.0,0,0,0,0,0", l.csv(t, "topics", "--org", "org_1200")[1])
 	assert.Contains(t, l.refusal(t, "query", "gaps", "--org", "Twin"), "give one of their ids: twin_1, twin_2")
 	assert.Contains(t, l.refusal(t, "query", "topic-chats", "--topic", "77"), `no topic has the id or name "77"`)
 }

@@ -40,19 +40,32 @@ func chat(topic any, id, organization string, signal any, question, reply string
 	}
 }
 
-// example has 1,494 chats, of which 283 are unanswered. Invoices is the largest topic and has as many unanswered
-// chats as a gap, and Fax has three out of three: neither is a gap. Topic 9 is hidden.
+func gap(topic int, state, since, signal string, rate float64, before any, people int) report.Row {
+	return report.Row{
+		"topic_id": topic, "state": state, "since": since, "signal": signal,
+		"rate": rate, "rate_before": before, "usual_rate": 0.04, "people": people,
+	}
+}
+
+// example has 1,494 chats, of which 283 are unanswered. The gaps' rates count people, so they are not the chats' rates.
+// Topic 9 is hidden.
 func example() report.Report {
 	return report.Report{
 		Database: "chatlake_dev", RawURI: "s3://lake/raw", Written: time.Date(2025, 4, 5, 9, 0, 0, 0, time.UTC),
 		Results: map[string]report.Result{
 			"topics": rows(
-				report.Row{"topic_id": 1, "label": "Invoices", "area": "Billing"},
-				report.Row{"topic_id": 2, "label": "Refunds", "area": "Billing"},
-				report.Row{"topic_id": 3, "label": "Single sign-on", "area": "Accounts"},
-				report.Row{"topic_id": 4, "label": "Passkeys", "area": "Accounts"},
-				report.Row{"topic_id": 5, "label": "Fax", "area": "Other"},
+				report.Row{"topic_id": 1, "label": "Invoices"},
+				report.Row{"topic_id": 2, "label": "Refunds"},
+				report.Row{"topic_id": 3, "label": "Single sign-on"},
+				report.Row{"topic_id": 4, "label": "Passkeys"},
+				report.Row{"topic_id": 5, "label": "Fax"},
 			),
+			"gaps": rows(
+				gap(3, "ongoing", "2025-03-01", "unanswered", 0.78, nil, 120),
+				gap(2, "new", "2025-03-26", "unanswered", 0.52, 0.2, 18),
+				gap(1, "fixed", "2025-03-20", "unanswered", 0.05, 0.3, 1),
+			),
+			"gap-questions": rows(report.Row{"topic_id": 3, "question": "Can we sign in with Okta?"}),
 			"counts": rows(
 				counts("org_a", "Acme", daily(0, "1", 20, 1), daily(0, "3", 4, 3), daily(28, "4", 8, 0), fmt.Sprintf("%d,5,3,3", firstDay)),
 				counts("org_b", "Bolt", daily(0, "1", 10, 1), daily(0, "2", 4, 2), daily(0, "3", 1, 1), daily(0, "9", 1, 0)),
@@ -85,16 +98,20 @@ func example() report.Report {
 	}
 }
 
-// largeLake has 500 topics, 5,000 organizations, and five examples of the full length for each topic.
+// largeLake has 500 topics, 20 gaps, 5,000 organizations, and five examples of the full length for each topic.
 func largeLake(cellsEach int) report.Report {
 	content := example()
-	var topics, organizations, examples []report.Row
+	var topics, gaps, organizations, examples []report.Row
 	for i := range 500 {
-		topics = append(topics, report.Row{"topic_id": i, "label": fmt.Sprintf("Subject %d", i), "area": fmt.Sprintf("Area %d", i%12)})
+		topics = append(topics, report.Row{"topic_id": i, "label": fmt.Sprintf("Subject %d", i)})
 		for range 5 {
 			examples = append(examples, chat(i, "chat", "org_0", "unanswered", strings.Repeat("why ", 100), strings.Repeat("sorry", 80)))
 		}
 	}
+	for i := range 20 {
+		gaps = append(gaps, gap(i, "ongoing", "2025-01-11", "unanswered", 1, nil, 200))
+	}
+	content.Results["gaps"] = rows(gaps...)
 	for i := range 5000 {
 		var cells []string
 		for j := range cellsEach {

@@ -20,8 +20,9 @@ import (
 const (
 	// queriesAtOnce leaves most of an account's quota of active queries to others.
 	queriesAtOnce = 4
-	// examples names the query that quotes chats.
-	examples = "examples"
+	// These name the queries that quote chats.
+	examples     = "examples"
+	gapQuestions = "gap-questions"
 )
 
 //go:embed sql/*.sql
@@ -39,6 +40,7 @@ func Gather(ctx context.Context, client athena.Client, withExamples bool) (map[s
 	results := map[string]Result{}
 	if !withExamples {
 		delete(queries, examples)
+		delete(queries, gapQuestions)
 		results[examples] = Result{Missing: "It was written with --no-examples."}
 	}
 
@@ -90,7 +92,7 @@ func allQueries() (map[string]string, error) {
 	return queries, nil
 }
 
-// resultOf lets a report do without a table that is absent, or that is more than counts and out of reach.
+// resultOf lets a report do without a table that is absent or outdated, or that is more than counts and out of reach.
 func resultOf(ctx context.Context, client athena.Client, sql string) (Result, error) {
 	// Even an owner must not select more there, since the workgroup's other users can read the result.
 	if tables := savedquery.Forbidden(sql, client.Readers); len(tables) > 0 {
@@ -99,8 +101,8 @@ func resultOf(ctx context.Context, client athena.Client, sql string) (Result, er
 	}
 	rows, err := fetch(ctx, client, sql)
 	switch {
-	case athena.IsMissingTable(err):
-		return Result{Missing: "The lake does not have those tables yet; the job's next run makes them."}, nil
+	case athena.IsOutdated(err):
+		return Result{Missing: "This version of the job has not yet run on the lake; its next run makes the tables."}, nil
 	case athena.IsDenied(err) && len(savedquery.Forbidden(sql, assets.Analysts)) > 0:
 		return Result{Missing: "The AWS credentials that wrote it may not read conversations."}, nil
 	}

@@ -64,16 +64,33 @@ func TestWithoutExamplesNoRejectedRowQuotesAChat(t *testing.T) {
 	}
 }
 
+func TestAGapsQuestionIsThereOnlyWithTheExamples(t *testing.T) {
+	question := func(withExamples bool, deniedTable string) any {
+		client := athena.Client{API: quotingLake{emptyLake{tables: deniedTable, failure: "Access Denied"}}, Readers: assets.Owners}
+		results, err := report.Gather(t.Context(), client, withExamples)
+		require.NoError(t, err)
+		for _, row := range results["gap-questions"].Rows {
+			return row["question"]
+		}
+		return nil
+	}
+	assert.Equal(t, "my words", question(true, "nothing"))
+	assert.Nil(t, question(false, "nothing"))
+	assert.Nil(t, question(true, "messages"))
+}
+
 func gather(t *testing.T, readers assets.Readers, tables, failure string) (map[string]report.Result, error) {
 	t.Helper()
 	return report.Gather(t.Context(), athena.Client{API: emptyLake{tables: tables, failure: failure}, Readers: readers}, true)
 }
 
 func TestTheAnalystsWorkgroupNeverRunsAQueryOnChats(t *testing.T) {
-	results, err := gather(t, assets.Analysts, `chat_\w+|messages|users|organizations|rejected_rows`, "this must not run")
+	results, err := gather(t, assets.Analysts, `chat_\w+|gap_questions|messages|users|organizations|rejected_rows`, "this must not run")
 	require.NoError(t, err)
 	assert.Contains(t, results["examples"].Missing, "does not allow reading")
+	assert.Contains(t, results["gap-questions"].Missing, "does not allow reading")
 	assert.Empty(t, results["counts"].Missing)
+	assert.Empty(t, results["gaps"].Missing)
 }
 
 func TestAReportDoesWithoutChatsThatAreDeniedAndTablesThatAreAbsent(t *testing.T) {
@@ -81,10 +98,13 @@ func TestAReportDoesWithoutChatsThatAreDeniedAndTablesThatAreAbsent(t *testing.T
 	require.NoError(t, err)
 	assert.Contains(t, results["examples"].Missing, "may not read conversations")
 
-	results, err = gather(t, assets.Owners, "topics_by_day", "TABLE_NOT_FOUND: line 1:15")
-	require.NoError(t, err)
-	assert.Contains(t, results["counts"].Missing, "does not have those tables yet")
-	assert.Empty(t, results["saved:rising-words"].Missing)
+	for _, failure := range []string{"TABLE_NOT_FOUND: line 1:15", "COLUMN_NOT_FOUND: line 1:8"} {
+		results, err = gather(t, assets.Owners, "topics_by_day|gaps", failure)
+		require.NoError(t, err)
+		assert.Contains(t, results["counts"].Missing, "has not yet run")
+		assert.Contains(t, results["gaps"].Missing, "has not yet run")
+		assert.Empty(t, results["saved:rising-words"].Missing)
+	}
 }
 
 func TestAnyOtherFailureIsAnError(t *testing.T) {

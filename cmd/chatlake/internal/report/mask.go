@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// fetchedLength is where sql/examples.sql cuts a text, and shownLength where the page does. Both count characters.
+	// fetchedLength is where the queries cut a text, and shownLength where the page does. Both count characters.
 	fetchedLength = 2000
 	shownLength   = 400
 	// A number with fewer digits is more likely a year, a price or an error code than anyone's own.

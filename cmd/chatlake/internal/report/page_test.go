@@ -2,6 +2,7 @@ package report_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -59,11 +60,12 @@ func TestPage(t *testing.T) {
 	for _, width := range []int64{browsertest.Phone, browsertest.Desktop} {
 		run(width, map[string]func(*testing.T, reader){
 			"first screen": firstScreen, "a finding opens": aFindingOpens, "topics off": topicsOff, "markup stays text": markupStaysText,
+			"other signals": otherSignals, "gaps in a narrowed view": gapsInView,
 		})
 	}
 	run(browsertest.Desktop, map[string]func(*testing.T, reader){
 		"figures follow from their rows": figuresFollow, "narrowing": narrowing, "search and sort": searchAndSort,
-		"a link shows the same": sharedLink, "keyboard": keyboard, "thumbs and failed calls": otherSignals, "old and future days": oldAndFutureDays,
+		"a link shows the same": sharedLink, "keyboard": keyboard, "no gaps": noGaps, "old and future days": oldAndFutureDays,
 		"ids without names": idsWithoutNames, "missing tables": missingTables, "large lake": large,
 	})
 }
@@ -73,15 +75,18 @@ func firstScreen(t *testing.T, r reader) {
 	assert.Equal(t, "1,494 chats 19% unanswered 5 topics 2 organizations 1 Mar to 4 Apr 2025, in UTC. "+
 		"Not counted: 18 deleted chats. Without an organization: 35 chats.", page.Text("#overview"))
 	assert.Equal(t, []string{
-		"Single sign-on How do I set up SAML with Okta? 80% unanswered, usually 19% 140 of 175 chats 28 unanswered in the newest week, 28 in the one before",
-		"Refunds Billing 50% unanswered, usually 19% 70 of 140 chats 14 unanswered in the newest week, 14 in the one before",
+		"Single sign-on Ongoing Can we sign in with Okta? 78% unanswered 120 people since 1 Mar; a typical topic has 4% " +
+			"28 chats unanswered in the newest week, 28 in the one before",
+		"Refunds New 52% unanswered, up from 20% 18 people since 26 Mar; a typical topic has 4% " +
+			"14 chats unanswered in the newest week, 14 in the one before",
 	}, page.Texts("#gaps li"))
+	assert.Equal(t, "Invoices Fixed 5% unanswered, down from 30% 1 person since 20 Mar; a typical topic has 4%", page.Text("#fixed :is(.subject, .rate)"))
+	assert.Equal(t, []string{"Single sign-on Gap", "Refunds Gap"}, page.Texts("#topics td:has(.badge)"))
 	assert.Empty(t, page.Strings(`document.querySelector("#gaps .rate").getBoundingClientRect().bottom < innerHeight ? [] : ["below the fold"]`))
 	assert.Len(t, page.Texts("#gaps canvas"), 2)
 
 	assert.Contains(t, page.Text("#rising .lead"), "The week of 29 Mar to 4 Apr 2025")
 	assert.Equal(t, []string{"Passkeys new 56 chats, against none before 0 unanswered"}, page.Texts("#rising li"))
-	assert.Equal(t, []string{"Billing 1,190", "Accounts 231", "Other 3"}, page.Texts(".area"))
 	assert.Contains(t, page.Text("#topics .lead"), "70 chats with no topic or a hidden one")
 	assert.Contains(t, page.Text("#privacy"), "This file holds people's text")
 	assert.Len(t, page.Texts("#lineage .edge"), 6)
@@ -98,10 +103,10 @@ func figuresFollow(t *testing.T, r reader) {
 
 func aFindingOpens(t *testing.T, r reader) {
 	page := r.open(example())
-	page.Click("#gaps .rate", "80%")
+	page.Click("#gaps .rate", "78%")
 	assert.Empty(t, layoutFaults(page))
 	assert.Equal(t, "Single sign-on", page.Text("dialog h2"))
-	assert.Equal(t, "175 chats 140 unanswered 80% against a usual 19%", page.Text("dialog .figures"))
+	assert.Equal(t, "175 chats 140 unanswered 80% of these chats, 19% in all topics", page.Text("dialog .figures"))
 	assert.Equal(t, "User How do I set up SAML with Okta? Assistant I don't have information about that. Unanswered 4 Apr 2025 Acme Chat chat_31",
 		page.Texts(".example")[0])
 	assert.Equal(t, []string{"Acme", "Bolt"}, page.Texts("dialog tbody a"))
@@ -113,7 +118,7 @@ func aFindingOpens(t *testing.T, r reader) {
 	assert.Contains(t, page.Text("dialog .readout"), "18 Mar 2025")
 
 	page.Click("dialog a", "Bolt")
-	assert.Equal(t, "35 chats 35 unanswered 100% against a usual 25%", page.Text("dialog .figures"))
+	assert.Equal(t, "35 chats 35 unanswered 100% of these chats, 25% in all topics", page.Text("dialog .figures"))
 	assert.Regexp(t, "chat_32 From other organizations or days: .*chat_31", page.Text("dialog"))
 	page.Click("dialog button", "Close")
 	assert.Empty(t, page.Texts("dialog"))
@@ -124,7 +129,7 @@ func narrowing(t *testing.T, r reader) {
 	page := r.open(example())
 	page.Type("#organization", "Acme")
 	assert.Contains(t, page.Text("#overview"), "899 chats 16% unanswered 4 topics 1 organization")
-	assert.Equal(t, []string{"Single sign-on"}, page.Texts("#gaps h3"))
+	assert.Equal(t, []string{"Single sign-on"}, page.Texts("#gaps a"))
 
 	page.Type("#period", "Newest 7")
 	assert.Contains(t, page.Text("#overview"), "224 chats 13% unanswered 3 topics 1 organization 29 Mar to 4 Apr 2025")
@@ -146,11 +151,8 @@ func searchAndSort(t *testing.T, r reader) {
 	assert.Equal(t, []string{"Invoices", "Single sign-on", "Refunds", "Passkeys", "Fax"}, page.Texts("#topics tbody a"))
 	page.Click("#topics th button", "Share")
 	assert.Equal(t, []string{"Fax", "Single sign-on", "Refunds", "Invoices", "Passkeys"}, page.Texts("#topics tbody a"))
-	page.Click(".area", "Billing")
-	assert.Equal(t, []string{"Refunds", "Invoices"}, page.Texts("#topics tbody a"))
 	page.Click("#topics th button", "Topic")
-	assert.Equal(t, []string{"Invoices", "Refunds"}, page.Texts("#topics tbody a"))
-	page.Click(".area", "Billing")
+	assert.Equal(t, []string{"Fax", "Invoices", "Passkeys", "Refunds", "Single sign-on"}, page.Texts("#topics tbody a"))
 	page.Type("#topics input", "ON sígn")
 	assert.Equal(t, []string{"Single sign-on"}, page.Texts("#topics tbody a"))
 }
@@ -159,7 +161,6 @@ func sharedLink(t *testing.T, r reader) {
 	page := r.open(example())
 	page.Type("#organization", "Bolt")
 	page.Type("#period", "Newest 28")
-	page.Click(".area", "Billing")
 	page.Click("#topics th button", "Share")
 	page.Type("#topics input", "ref")
 	page.Click("#topics a", "Refunds")
@@ -171,7 +172,7 @@ func sharedLink(t *testing.T, r reader) {
 	assert.Equal(t, seen, r.follow(link).Text("#overview, main, dialog .content"))
 
 	file, _, _ := strings.Cut(link, "#")
-	stale := r.follow(file + "#org=gone&topic=77&from=soon&topics-sort=nothing&area=none")
+	stale := r.follow(file + "#org=gone&topic=77&from=soon&topics-sort=nothing")
 	assert.Contains(t, stale.Text("#notices"), "the organization “gone”, which is not in this report")
 	assert.Contains(t, stale.Text("#notices"), "the topic “77”")
 	assert.Len(t, stale.Texts("#topics tbody tr"), 5)
@@ -194,11 +195,11 @@ func keyboard(t *testing.T, r reader) {
 
 func topicsOff(t *testing.T, r reader) {
 	content := example()
-	content.Results["topics"] = rows()
+	content.Results["topics"], content.Results["gaps"] = rows(), rows()
 	content.Results["examples"] = rows(chat(nil, "chat_1", "org_a", "unanswered", "Hello?", "I cannot help."))
 	page := r.open(content)
 	assert.Equal(t, "When, and for whom, chats go unanswered", page.Texts("h2")[0])
-	assert.Empty(t, page.Texts("#gaps, #rising, #topics"))
+	assert.Empty(t, page.Texts("#gaps, #fixed, #rising, #topics"))
 	assert.Equal(t, []string{"Chats by day", "Share unanswered by day", "Organizations"}, page.Texts("#unanswered h3"))
 	assert.Regexp(t, `^Bolt 560 (140 )?25%$`, page.Texts("#unanswered tbody tr")[1])
 	assert.NotContains(t, page.Text("#words"), "gap")
@@ -219,21 +220,64 @@ func oldAndFutureDays(t *testing.T, r reader) {
 	assert.Regexp(t, "^7 chats .* Dated in the future, and in no chart: 1 chat", page.Text("#overview"))
 	assert.Contains(t, page.Texts("h3"), "Chats by week")
 	assert.Contains(t, page.Text("#rising"), "no earlier chats")
-	assert.Contains(t, page.Text("#gaps"), "No topic goes unanswered more often than chance explains")
 }
 
 func otherSignals(t *testing.T, r reader) {
 	content := example()
-	content.Results["counts"] = rows(counts("org_a", "Acme", "20182,1,900,90,10", "20182,2,50,5,40,1", "20182,3,50,5,,20"))
-	content.Results["examples"] = rows(chat(2, "chat_21", "org_a", "thumbsDown", "Where is my refund?", "It was never due."))
+	content.Results["counts"] = rows(counts("org_a", "Acme",
+		"20182,1,900,0,10,,200,300", "20182,2,80,5,40,1,50", "20182,3,50,0,,20", "20182,4,50,0,,,,,30", "20182,5,50,0,,,,,,35"))
+	content.Results["gaps"] = rows(
+		gap(1, "new", "2025-04-04", "handed over", 0.33, nil, 250), gap(2, "new", "2025-04-04", "thumbs down", 0.8, nil, 40),
+		gap(3, "new", "2025-04-04", "failed", 0.4, nil, 20), gap(4, "new", "2025-04-04", "no reply", 0.6, nil, 30),
+		gap(5, "new", "2025-04-04", "objected", 0.7, 0.9, 35),
+	)
+	content.Results["examples"] = rows(
+		chat(2, "chat_20", "org_a", "unanswered", "Can I get a refund?", "I don't know."),
+		chat(2, "chat_21", "org_a", "thumbs down", "Where is my refund?", "It was never due."),
+	)
 	page := r.open(content)
-	assert.Equal(t, []string{"80% with a thumb down, usually 5% 40 of 50 chats", "40% blocked or failed, usually 2.1% 20 of 50 chats"}, page.Texts("#gaps .rate"))
-	assert.Contains(t, page.Text("#gaps .lead"), "One topic holds 40 of the 50 chats that got a thumb down. One topic holds 20 of the 21 chats in which")
-	assert.Equal(t, []string{"Where is my refund?"}, page.Texts("#gaps q"))
+	assert.Equal(t, []string{
+		"33% handed over", "80% with a thumb down", "40% blocked or failed", "60% with no reply", "70% with an objection, down from 90%",
+	}, page.Texts("#gaps .rate p:first-child"))
+	assert.Equal(t, slices.Repeat([]string{"red"}, 5), page.Strings(`[...document.querySelectorAll("#gaps canvas")].map(c =>
+		c.getContext("2d").getImageData(0, 0, c.width, c.height).data.some((red, i, all) => i % 4 === 0 && red > all[i + 2] + 99) ? "red" : "plain")`),
+		"a sparkline draws its gap's signal, although these chats were answered")
+
+	page.Type("#organization", "Acme")
+	assert.Equal(t, []string{
+		"Here, 300 of 900 chats", "Here, 40 of 50 rated chats", "Here, 20 of 50 chats", "Here, 30 of 50 chats", "Here, 35 of 50 chats",
+	}, page.Texts("#gaps .history strong"))
 
 	page.Click("#gaps a", "Refunds")
-	assert.Contains(t, page.Text("dialog .figures"), "40 with a thumb down 1 blocked or failed")
-	assert.Equal(t, "Thumb down", page.Text("dialog .badge"))
+	assert.Empty(t, layoutFaults(page))
+	assert.Equal(t, "80 chats 40 with a thumb down 80% of rated chats, 20% in all topics 5 unanswered 1 blocked or failed", page.Text("dialog .figures"))
+	assert.Equal(t, "4 Apr 2025: 80 chats, 40 with a thumb down (80% of 50 rated chats)", page.Text("dialog .readout"))
+	assert.Equal(t, []string{"Thumb down", "Unanswered"}, page.Texts("dialog .badge"))
+	assert.Regexp(t, `^Acme 80 (40 )?80%$`, page.Text("dialog tbody tr"))
+}
+
+func gapsInView(t *testing.T, r reader) {
+	address, _ := save(t, example())
+	listed := func(choices string) []string { return r.follow(address + choices).Texts(".gaps a") }
+	assert.Equal(t, []string{"Single sign-on", "Invoices"}, listed("#org=org_a"))
+	assert.Equal(t, []string{"Single sign-on", "Invoices"}, listed("#to=2025-03-25"), "before Refunds opened")
+	assert.Equal(t, []string{"Single sign-on", "Refunds"}, listed("#from=2025-03-20"), "after Invoices was fixed")
+	assert.Contains(t, r.follow(address+"#org=").Text("#gaps"), "No open gap affects these chats")
+
+	page := r.follow(address + "#org=org_b&from=2025-03-10")
+	assert.Contains(t, page.Text("#gaps .lead"), "the other figures are for all organizations")
+	assert.Equal(t, []string{"78%", "52%", "5%"}, page.Texts(".gaps .rate strong"))
+	assert.Equal(t, []string{
+		"Here, 26 of 26 chats unanswered since 1 Mar", "Here, 20 of 40 chats unanswered since 26 Mar", "Here, 10 of 100 chats unanswered before 20 Mar",
+	}, page.Texts(".gaps .history"))
+}
+
+func noGaps(t *testing.T, r reader) {
+	content := example()
+	content.Results["gaps"] = rows()
+	page := r.open(content)
+	assert.Contains(t, page.Text("#gaps"), "No gap is open", "the page finds none of its own")
+	assert.Empty(t, page.Texts("#fixed, #topics .badge"))
 }
 
 func idsWithoutNames(t *testing.T, r reader) {
@@ -246,7 +290,7 @@ func idsWithoutNames(t *testing.T, r reader) {
 
 func missingTables(t *testing.T, r reader) {
 	content := example()
-	for _, name := range []string{"counts", "topics", "examples"} {
+	for _, name := range []string{"counts", "topics", "gaps", "gap-questions", "examples"} {
 		content.Results[name] = report.Result{Missing: "No such table."}
 	}
 	delete(content.Results["rejected-rows"].Rows[0], "reason")
@@ -255,7 +299,8 @@ func missingTables(t *testing.T, r reader) {
 	assert.Equal(t, []string{"Where"}, page.Texts("#rejected th"))
 	assert.Contains(t, page.Text("#rejected .lead"), "reasons are left out")
 	assert.Contains(t, page.Text("#notices"), "Topics and unanswered chats cannot be shown. No such table.")
-	assert.Equal(t, "Word counts", page.Texts("h2")[0])
+	assert.Equal(t, []string{"What to fix first", "Word counts"}, page.Texts("h2")[:2])
+	assert.Equal(t, "The gaps cannot be shown. No such table.", page.Text("#gaps .card"))
 	assert.Equal(t, "This file holds no questions or replies. No such table.", page.Text("#privacy"))
 	assert.Contains(t, page.Text("#lineage"), "No run has succeeded yet.")
 
@@ -283,7 +328,8 @@ func markupStaysText(t *testing.T, r reader) {
 	content := example()
 	content.Database = markup
 	results := content.Results
-	results["topics"].Rows[2] = report.Row{"topic_id": 3, "label": markup, "area": markup}
+	results["topics"].Rows[2] = report.Row{"topic_id": 3, "label": markup}
+	results["gap-questions"].Rows[0]["question"] = markup
 	results["counts"].Rows[0]["organization_id"], results["counts"].Rows[0]["name"] = markup, markup
 	results["counts"].Rows[1]["organization_id"], results["counts"].Rows[1]["name"] = "__proto__", "constructor"
 	results["examples"] = rows(chat(3, markup, markup, "unanswered", markup, markup))
@@ -293,7 +339,7 @@ func markupStaysText(t *testing.T, r reader) {
 
 	page := r.open(content)
 	assert.Contains(t, page.Texts("#lineage svg text"), "<img src=x>")
-	for _, selector := range []string{"#gaps h3", "#gaps q", ".area bdi", "#unanswered a", "#words td", "#rejected td"} {
+	for _, selector := range []string{"#gaps a", "#gaps q", "#topics td a", "#unanswered a", "#words td", "#rejected td"} {
 		assert.Contains(t, page.Texts(selector), markup, selector)
 	}
 	page.Click("#unanswered a", markup)

@@ -1,5 +1,8 @@
 WITH chats AS (
-  SELECT *, CASE WHEN unanswered THEN 'unanswered' WHEN failure IS NOT NULL THEN 'failed' WHEN NOT feedback THEN 'thumbsDown' END AS signal
+  SELECT *, CASE
+    WHEN unanswered THEN 'unanswered' WHEN handed_over THEN 'handed over' WHEN failure IS NOT NULL THEN 'failed'
+    WHEN no_reply THEN 'no reply' WHEN objected THEN 'objected' WHEN NOT feedback THEN 'thumbs down'
+  END AS signal
   FROM chat_insights
   WHERE topic_id IS NULL OR topic_id IN (SELECT topic_id FROM topics WHERE NOT hidden)
 ),

@@ -1,3 +1,3 @@
-SELECT topic_id, label, area
+SELECT topic_id, label
 FROM topics
 WHERE NOT hidden

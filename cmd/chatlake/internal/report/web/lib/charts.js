@@ -16,18 +16,20 @@ function periods(cells, { from, to }, length) {
 
 const barsOf = (name) => ({ fill: color(name), width: 0, points: { show: false }, paths: uPlot.paths.bars({ size: [0.78, 40, 1] }) });
 
-const COUNTS = {
-  values: [(period) => period.chats, (period) => period.unanswered],
-  series: () => [barsOf("chats"), barsOf("unanswered")],
+const countsOf = (signal) => ({
+  signal,
+  values: [(period) => period.chats, (period) => period[signal.count]],
+  series: () => [barsOf("chats"), barsOf("bad")],
   steps: [0, 1, 2, 3, 4, 5, 6, 7, 8].flatMap((power) => [1, 2, 5].map((step) => step * 10 ** power)),
   format: number,
-};
-const SHARES = {
-  values: [(period) => (period.chats ? rateOf(period) : null)],
-  series: () => [{ stroke: color("unanswered"), width: 2, points: { size: 5, fill: color("unanswered") } }],
+});
+const sharesOf = (signal) => ({
+  signal,
+  values: [(period) => (period[signal.among] ? rateOf(period, signal) : null)],
+  series: () => [{ stroke: color("bad"), width: 2, points: { size: 5, fill: color("bad") } }],
   steps: [0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 0.5],
   format: percent,
-};
+});
 
 // plot draws once the element has a size, and frees the chart when the element leaves the page.
 function plot(element, points, kind, options) {
@@ -45,12 +47,12 @@ function plot(element, points, kind, options) {
   return element;
 }
 
-function sparkline(cells, view) {
+function sparkline(cells, view, signal) {
   const length = Math.ceil((view.to - view.from + 1) / MOST_SPARKLINE_BARS);
   const options = { axes: [{ show: false }, { show: false }], padding: [0, 0, 0, 0] };
   // A first period that is cut short would look like a dip.
   const whole = periods(cells, view, length).filter((period) => period.to - period.from + 1 === length);
-  return plot(el("div.sparkline", { "aria-hidden": "true" }), whole, COUNTS, options);
+  return plot(el("div.sparkline", { "aria-hidden": "true" }), whole, countsOf(signal), options);
 }
 
 function axesOf(points, kind) {
@@ -62,9 +64,10 @@ function axesOf(points, kind) {
   ];
 }
 
-function describe(period) {
+function describe(period, signal) {
+  const share = percent(rateOf(period, signal)) + (signal.among === "rated" ? ` of ${chatsAmong(period, signal)}` : "");
   const counts = period.chats
-    ? `${plural(period.chats, "chat")}, ${number(period.unanswered)} unanswered (${percent(rateOf(period))})`
+    ? `${plural(period.chats, "chat")}, ${number(period[signal.count])} ${signal.words} (${share})`
     : "no chats";
   return `${dateRange(period.from, period.to)}: ${counts}`;
 }
@@ -80,7 +83,7 @@ function trendChart(title, cells, view, kind) {
 
   function select(index) {
     current = Math.min(Math.max(index, 0), points.length - 1);
-    readout.textContent = describe(points[current]);
+    readout.textContent = describe(points[current], kind.signal);
     slider.setAttribute("aria-valuenow", current);
     slider.setAttribute("aria-valuetext", readout.textContent);
     Object.assign(marker.style, { left: `${(100 * current) / points.length}%`, width: `${100 / points.length}%` });
@@ -102,7 +105,7 @@ function trendChart(title, cells, view, kind) {
   });
   plot(slider, points, kind, { axes: axesOf(points, kind), padding: [8, 18, 0, 0], hooks: { init: [(chart) => chart.over.append(marker)] } });
   select(points.length - 1);
-  return el("figure.trend", el("figcaption", el("h3", heading), kind === COUNTS && legend()), readout, slider);
+  return el("figure.trend", el("figcaption", el("h3", heading), kind.values.length > 1 && legend(kind.signal)), readout, slider);
 }
 
-const legend = () => el("span.legend", { "aria-hidden": "true" }, el("span.chats", "Answered"), el("span.unanswered", "Unanswered"));
+const legend = (signal) => el("span.legend", { "aria-hidden": "true" }, el("span.signal", signal.title), el("span", "Other chats"));

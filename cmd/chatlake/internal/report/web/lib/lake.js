@@ -7,7 +7,7 @@ const rowsOf = (query) => REPORT.results[query]?.rows ?? [];
 const whyMissing = (query) => REPORT.results[query]?.missing;
 
 const WRITTEN = dayOf(REPORT.written);
-const TOPICS = new Map(rowsOf("topics").map((row) => [String(row.topic_id), { id: String(row.topic_id), label: row.label, area: row.area ?? "Other" }]));
+const TOPICS = new Map(rowsOf("topics").map((row) => [String(row.topic_id), { id: String(row.topic_id), label: row.label }]));
 // A hidden topic is not in the file, so its chats count as having none.
 const NO_TOPIC = { id: "none", label: TOPICS.size ? "Chats without a topic" : "All chats" };
 const topicOf = (id) => TOPICS.get(String(id)) ?? NO_TOPIC;
@@ -19,8 +19,11 @@ const CELLS = rowsOf("counts").flatMap((row) => {
   const organization = row.by_organization ? { id, name: row.name || id || "No organization" } : null;
   if (organization) ORGANIZATIONS.set(id, organization);
   return row.cells.split(" ").map((cell) => {
-    const [day, topic, chats, unanswered, thumbsDown = 0, failed = 0] = cell.split(",");
-    return { day: +day, topic: topicOf(topic), organization, chats: +chats, unanswered: +unanswered, thumbsDown: +thumbsDown, failed: +failed };
+    const [day, topic, chats, unanswered, thumbsDown = 0, failed = 0, rated = 0, handedOver = 0, noReply = 0, objected = 0] = cell.split(",");
+    return {
+      day: +day, topic: topicOf(topic), organization, chats: +chats, unanswered: +unanswered, thumbsDown: +thumbsDown, failed: +failed,
+      rated: +rated, handedOver: +handedOver, noReply: +noReply, objected: +objected,
+    };
   });
 });
 
@@ -34,16 +37,21 @@ const FIRST_DAY = PAST_DAYS[0] ?? WRITTEN;
 const LAST_DAY = PAST_DAYS.at(-1) ?? WRITTEN;
 const LAST_MERGED_DAY = CELLS.reduce((last, cell) => (cell.organization ? last : Math.max(last, cell.day)), -Infinity);
 
-const rateOf = ({ chats, unanswered }) => (chats ? unanswered / chats : 0);
 const between = (cells, from, to) => cells.filter((cell) => from <= cell.day && cell.day <= to);
 
-// The signals that a chat went badly, by the name of their count in a cell.
+// The signals that a chat went badly, by the job's names for them. In a cell, each is `count` out of `among`.
 const SIGNALS = {
-  unanswered: { words: "unanswered", badge: "Unanswered", meaning: "in which the assistant declined or said that it does not know" },
-  thumbsDown: { words: "with a thumb down", badge: "Thumb down", meaning: "that got a thumb down" },
-  failed: { words: "blocked or failed", badge: "Blocked or failed", meaning: "in which a call was blocked or failed" },
+  unanswered: { count: "unanswered", among: "chats", words: "unanswered", title: "Unanswered" },
+  "handed over": { count: "handedOver", among: "chats", words: "handed over", title: "Handed over" },
+  "no reply": { count: "noReply", among: "chats", words: "with no reply", title: "No reply" },
+  objected: { count: "objected", among: "chats", words: "with an objection", title: "Objection" },
+  "thumbs down": { count: "thumbsDown", among: "rated", words: "with a thumb down", title: "Thumb down" },
+  failed: { count: "failed", among: "chats", words: "blocked or failed", title: "Blocked or failed" },
 };
-const NOTHING = { chats: 0, unanswered: 0, thumbsDown: 0, failed: 0 };
+const NOTHING = { chats: 0, unanswered: 0, thumbsDown: 0, failed: 0, rated: 0, handedOver: 0, noReply: 0, objected: 0 };
+
+const rateOf = (counts, { count, among } = SIGNALS.unanswered) => (counts[among] ? counts[count] / counts[among] : 0);
+const chatsAmong = (counts, { among }) => plural(counts[among], among === "rated" ? "rated chat" : "chat");
 
 // tally sums cells by a key, into a map of the key and the counts.
 function tally(cells, keyOf) {
@@ -56,6 +64,10 @@ function tally(cells, keyOf) {
     sum.unanswered += cell.unanswered;
     sum.thumbsDown += cell.thumbsDown;
     sum.failed += cell.failed;
+    sum.rated += cell.rated;
+    sum.handedOver += cell.handedOver;
+    sum.noReply += cell.noReply;
+    sum.objected += cell.objected;
   }
   return sums;
 }

@@ -75,25 +75,25 @@ function browsableTable({ name, noun, columns, rows, order, textOf }) {
     el("div.foot", status, more));
 }
 
-// countColumns are those of any row that has chats and unanswered.
-function countColumns(rows) {
+// countColumns are those of any row of counts.
+function countColumns(rows, signal) {
   const most = rows.reduce((max, row) => Math.max(max, row.chats), 1);
   return [
-    { title: "", classes: ["wide", "bars"], cell: (row) => bar(row.chats / most, { part: row.unanswered / most }) },
+    { title: "", classes: ["wide", "bars"], cell: (row) => bar(row.chats / most, { part: row[signal.count] / most }) },
     numberColumn("Chats", (row) => row.chats),
-    wideOnly(numberColumn("Unanswered", (row) => row.unanswered)),
-    numberColumn("Share unanswered", rateOf, percent),
+    wideOnly(numberColumn(signal.title, (row) => row[signal.count])),
+    numberColumn(signal.among === "rated" ? "Share of rated" : `Share ${signal.words}`, (row) => rateOf(row, signal), percent),
   ];
 }
 
-function organizationTable(name, cells) {
+function organizationTable(name, cells, signal) {
   const rows = [...tally(cells, (cell) => cell.organization).values()].filter((row) => row.key);
   const nameColumn = {
     title: "Organization", value: (row) => row.key.name,
     cell: (row) => link("", { org: row.key.id }, el("bdi", row.key.name)),
   };
   return browsableTable({
-    name, noun: "organization", rows, order: "-Unanswered",
-    columns: [nameColumn, ...countColumns(rows)], textOf: (row) => `${row.key.name} ${row.key.id}`,
+    name, noun: "organization", rows, order: `-${signal.title}`,
+    columns: [nameColumn, ...countColumns(rows, signal)], textOf: (row) => `${row.key.name} ${row.key.id}`,
   });
 }

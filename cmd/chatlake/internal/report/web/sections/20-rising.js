@@ -13,7 +13,7 @@ section("rising", "New and rising", (view) => {
       el("h3", topicLink(row.key, ".cover"), " ", el("span.badge.up", growth(row.chats, row.usual))),
       el("p", el("strong", plural(row.chats, "chat")), row.usual > 0 ? `, against a usual ${number(roundedUsual(row.usual))}` : ", against none before"),
       note(`${number(row.unanswered)} unanswered`)),
-    sparkline(cellsByTopic.get(row.key), span));
+    sparkline(cellsByTopic.get(row.key), span, SIGNALS.unanswered));
 
   return [
     el("p.lead", `The week of ${dates}, against each topic's share of the ${DAYS_BEFORE} days before it.`),

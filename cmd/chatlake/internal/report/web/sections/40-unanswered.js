@@ -9,8 +9,8 @@ section("unanswered", "When, and for whom, chats go unanswered", (view) => {
         rowsOf("examples").length > 0 && link("", { topic: NO_TOPIC.id }, "Read some of the chats."),
       ]),
     el("div.halves",
-      el("div.card", trendChart("Chats", view.cells, view, COUNTS)),
-      el("div.card", trendChart("Share unanswered", view.cells, view, SHARES))),
-    el("div.card", el("h3", "Organizations"), organizationTable("organizations", view.cells)),
+      el("div.card", trendChart("Chats", view.cells, view, countsOf(SIGNALS.unanswered))),
+      el("div.card", trendChart("Share unanswered", view.cells, view, sharesOf(SIGNALS.unanswered)))),
+    el("div.card", el("h3", "Organizations"), organizationTable("organizations", view.cells, SIGNALS.unanswered)),
   ];
 });

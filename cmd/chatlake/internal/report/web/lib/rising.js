@@ -1,4 +1,4 @@
-// The ranking of gaps and of rising topics. The saved queries gaps and rising-topics repeat it in SQL.
+// The ranking of rising topics. The saved query rising-topics repeats it in SQL.
 
 const WEEK = 7;
 const DAYS_BEFORE = 28;
@@ -7,15 +7,6 @@ const DAYS_BEFORE = 28;
 const excess = (k, n, p) => k - n * p - 3 * Math.sqrt(n * p * (1 - p) + 1);
 
 const ranked = (rows) => rows.filter((row) => row.excess > 0).sort((a, b) => b.excess - a.excess || a.key.id - b.key.id);
-
-// gapsOf ranks each topic by the signal in which it stands out most.
-function gapsOf(view) {
-  const scored = (row) => Object.keys(SIGNALS).map((signal) => {
-    const usual = view.total[signal] / view.total.chats;
-    return { ...row, signal, usual, excess: excess(row[signal], row.chats, usual) };
-  });
-  return ranked([...view.topics.values()].flatMap((row) => ranked(scored(row)).slice(0, 1)));
-}
 
 // weekOf is the week that ends on the view's newest chat, and the days before it, whatever the period's start.
 function weekOf(view) {
