@@ -30,9 +30,9 @@ has_rows() { [ "$(printf '%s\n' "$1" | wc -l)" -gt 2 ]; }
 
 show_gaps() {
 	if has_rows "$gaps"; then
-		printf '%s\n' "$gaps"
+		printf '%s\n\nA typical failing question of each:\n\n%s\n' "$gaps" "$questions"
 	elif has_rows "$topics"; then
-		echo "No topic goes unanswered more often than chance explains."
+		echo "No topic fails more people than a typical topic and chance explain."
 	else
 		echo "There are no topics: they are off, or too few users ask about any one thing."
 	fi
@@ -48,6 +48,7 @@ quiet_pulumi up
 step "What users ask about most, through Athena"
 topics=$(chatlake query topics --limit 10)
 printf '%s\n' "$topics"
-step "Finding the gaps, and writing the report"
+step "Reading the gaps, and writing the report"
 gaps=$(chatlake query gaps --limit 10)
+questions=$(chatlake query gap-questions --limit 10)
 chatlake report --out report.html

@@ -39,7 +39,10 @@ func TestTheWalkThroughEndsInAGap(t *testing.T) {
 	for line := range strings.Lines(blocks(page, "text")[0]) {
 		assert.Regexp(t, figures.ReplaceAllString(strings.TrimSpace(line), `[\d. -]+`), output)
 	}
-	assert.Regexp(t, `(?m)^chat_\d+ .*(?i:customs|duties)`, output, "a question behind the gap")
+	for word, state := range map[string]string{"customs|duties": "ongoing", "quickbooks": "ongoing", "apple": "new", "gift": "fixed"} {
+		assert.Regexp(t, `(?i:`+word+`).*  `+state+`  `, output)
+	}
+	assert.Regexp(t, `chat_\d+ .*(?i:customs|dut)`, output, "a question behind the gap")
 	assert.FileExists(t, filepath.Join(clone, "report.html"))
 }
 

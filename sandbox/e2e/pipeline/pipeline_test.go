@@ -3,6 +3,7 @@ package pipeline
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -69,6 +70,7 @@ func TestTheWholePath(t *testing.T) {
 	require.Len(t, l.jobRuns(), 1)
 
 	t.Run("Athena agrees with the summary", l.athenaAgreesWithTheSummary)
+	t.Run("the sample has gaps in each state", l.theSampleHasGapsInEachState)
 	t.Run("up shows the first three gaps", l.upShowsTheFirstThreeGaps)
 	t.Run("every saved query runs", l.everySavedQueryRuns)
 	t.Run("the command shows the run", l.theCommandShowsTheRun)
@@ -110,6 +112,7 @@ func (l lake) everySavedQueryRuns(t *testing.T) {
 	snapshot := l.query(t, "snapshots")[0]
 	values := map[string][]string{
 		"org-words":      {"--org", "org_extra"},
+		"topic-chats":    {"--topic", fmt.Sprint(l.query(t, "topics")[0]["topic_id"])},
 		"search":         {"--text", "quokka"},
 		"day-words":      {"--day", "2020-02-02"},
 		"as-of-time":     {"--time", snapshot["committed_at"].(string)},
@@ -119,11 +122,11 @@ func (l lake) everySavedQueryRuns(t *testing.T) {
 	require.NotEmpty(t, saved)
 	for _, query := range saved {
 		name := query["name"].(string)
-		// These may rightly be empty. The package queries checks them on tables with known answers.
-		if name == "gaps" || strings.Contains(name, "topic") {
-			continue
+		rows := l.query(t, append([]string{name}, values[name]...)...)
+		// No topic need be rising. The package queries checks that one on tables with known answers.
+		if name != "rising-topics" {
+			assert.NotEmpty(t, rows, name)
 		}
-		assert.NotEmpty(t, l.query(t, append([]string{name}, values[name]...)...), name)
 	}
 }
 

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -10,17 +11,34 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func (l lake) upShowsTheFirstThreeGaps(t *testing.T) {
-	outputs := l.Outputs(t)
-	require.Len(t, outputs["topGaps"], 3)
-	for i, item := range outputs["summary"].(row)["gaps"].([]any) {
-		gap := item.(row)
-		counted := l.query(t, fmt.Sprintf(`SELECT label, sum(chats) AS chats, sum(unanswered) AS unanswered
-			FROM topics_by_day JOIN topics USING (topic_id) WHERE topic_id = %.0f GROUP BY label`, gap["topicId"]))[0]
-		line := fmt.Sprintf("%s: %.0f of %.0f chats unanswered", counted["label"], counted["unanswered"], counted["chats"])
-		assert.Equal(t, line, outputs["topGaps"].([]any)[i])
-		assert.Regexp(t, `(?s)topWords.*`+regexp.QuoteMeta(line), l.upOutput, "below the long summary")
+func (l lake) theSampleHasGapsInEachState(t *testing.T) {
+	gaps, questions := l.query(t, "gaps"), l.query(t, "gap-questions")
+	place := func(rows []row, word string) int {
+		i := slices.IndexFunc(rows, func(r row) bool { return regexp.MustCompile("(?i)" + word).MatchString(r["label"].(string)) })
+		require.GreaterOrEqual(t, i, 0, "no label has %s: %v", word, rows)
+		return i
 	}
+	for word, state := range map[string]string{"customs|duties": "ongoing", "quickbooks": "ongoing", "apple": "new", "gift": "fixed"} {
+		assert.Equal(t, state, gaps[place(gaps, word)]["state"], word)
+		assert.NotEmpty(t, questions[place(questions, word)]["question"], word)
+	}
+	assert.Less(t, place(gaps, "customs|duties"), 3)
+	assert.Equal(t, "fixed", gaps[len(gaps)-1]["state"])
+}
+
+func (l lake) upShowsTheFirstThreeGaps(t *testing.T) {
+	outputs, stored := l.Outputs(t), l.query(t, "gaps")
+	summary := outputs["summary"].(row)
+	require.Len(t, outputs["topGaps"], 3)
+	for i, item := range summary["gaps"].([]any) {
+		gap := item.(row)
+		for field, column := range map[string]string{"topicId": "topic_id", "label": "label", "state": "state", "since": "since", "people": "people"} {
+			assert.Equal(t, stored[i][column], gap[field], field)
+		}
+		assert.Equal(t, gap["text"], outputs["topGaps"].([]any)[i])
+		assert.Regexp(t, `(?s)topWords.*`+regexp.QuoteMeta(gap["text"].(string)), l.upOutput, "below the long summary")
+	}
+	assert.Regexp(t, "(?i)gift", fmt.Sprint(summary["fixed"]))
 }
 
 func (l lake) onlyTheBuildWritesTheRuntime(t *testing.T) {
@@ -29,6 +47,9 @@ func (l lake) onlyTheBuildWritesTheRuntime(t *testing.T) {
 	archive := regexp.MustCompile(`spark.archives=(\S+)#`).FindStringSubmatch(job.Parameters)
 	require.NotNil(t, archive, job.Parameters)
 	assert.Contains(t, build.Stdout, archive[1])
+	for _, decision := range l.sandbox.Decisions() {
+		assert.True(t, decision.Allowed || decision.RoleARN != build.RoleARN, "%+v", decision)
+	}
 
 	for role, commands := range map[string][][]string{
 		job.RoleARN:   {{"cp", "Pulumi.yaml", archive[1]}, {"rm", archive[1]}},

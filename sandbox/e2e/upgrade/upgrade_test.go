@@ -76,6 +76,12 @@ func TestAReleasedStackIsTakenOver(t *testing.T) {
 		assert.Contains(t, stack.Run(t, "aws", "s3api", "head-object", "--bucket", bucket, "--key", path), key)
 	})
 
+	t.Run("without topics there are no gaps, and their queries run", func(t *testing.T) {
+		assert.Empty(t, query(t, stack, "gaps"))
+		assert.Empty(t, query(t, stack, "gap-questions"))
+		assert.Empty(t, stack.Outputs(t)["topGaps"])
+	})
+
 	t.Run("the same resources serve it", func(t *testing.T) {
 		delete(outputs, "jobRunId")
 		delete(outputs, "summary")
