@@ -74,6 +74,39 @@ func TestEveryKeyOfAnS3CallIsChecked(t *testing.T) {
 	refused(t, err, "NotImplemented", "policyStatus")
 }
 
+func TestAnUploadInPartsNeedsAGrantToListOrAbortIt(t *testing.T) {
+	bucket, key, ctx := newBucket(t), new("large"), t.Context()
+	put(t, bucket, "source", "text")
+	with := func(actions string) *s3.Client {
+		return s3.NewFromConfig(as(sandbox.Gateway.Access.Issue(newRole(t, "/chatlake/", emrTrust, allow(actions, "arn:aws:s3:::"+bucket+"/*")))))
+	}
+	writer := with("s3:PutObject")
+	upload, err := writer.CreateMultipartUpload(ctx, &s3.CreateMultipartUploadInput{Bucket: &bucket, Key: key})
+	require.NoError(t, err)
+	id := upload.UploadId
+	_, err = writer.UploadPart(ctx, &s3.UploadPartInput{Bucket: &bucket, Key: key, UploadId: id, PartNumber: new(int32(1)), Body: strings.NewReader("part")})
+	require.NoError(t, err)
+
+	copyPart := &s3.UploadPartCopyInput{Bucket: &bucket, Key: key, UploadId: id, PartNumber: new(int32(2)), CopySource: new(bucket + "/source")}
+	_, err = writer.UploadPartCopy(ctx, copyPart)
+	refused(t, err, "AccessDenied", "s3:GetObject")
+	_, err = with("s3:PutObject s3:GetObject").UploadPartCopy(ctx, copyPart)
+	require.NoError(t, err)
+
+	list := &s3.ListPartsInput{Bucket: &bucket, Key: key, UploadId: id}
+	_, err = writer.ListParts(ctx, list)
+	refused(t, err, "AccessDenied", "s3:ListMultipartUploadParts")
+	listed, err := with("s3:ListMultipartUploadParts").ListParts(ctx, list)
+	require.NoError(t, err)
+	require.Len(t, listed.Parts, 2)
+
+	abort := &s3.AbortMultipartUploadInput{Bucket: &bucket, Key: key, UploadId: id}
+	_, err = writer.AbortMultipartUpload(ctx, abort)
+	refused(t, err, "AccessDenied", "s3:AbortMultipartUpload")
+	_, err = with("s3:AbortMultipartUpload").AbortMultipartUpload(ctx, abort)
+	require.NoError(t, err)
+}
+
 func TestABucketPolicyIsKeptAndDoesNotBlockObjects(t *testing.T) {
 	bucket, client := newBucket(t), s3.NewFromConfig(admin())
 	tlsOnly := document(`{"Effect": "Deny", "Principal": "*", "Action": "s3:*", "Resource": "arn:aws:s3:::` + bucket +
