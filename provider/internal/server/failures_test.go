@@ -160,7 +160,8 @@ func TestSummary(t *testing.T) {
 		for _, name := range []string{"gaps", "fixed"} {
 			require.Equal(t, []any{
 				map[string]any{"label": "a", "text": "a (new)", "people": 9.0, "rateBefore": nil},
-				map[string]any{"label": "b"}, map[string]any{"label": "c"},
+				map[string]any{"label": "b"},
+				map[string]any{"label": "c"},
 			}, s.output("summary").(map[string]any)[name], name)
 		}
 	})

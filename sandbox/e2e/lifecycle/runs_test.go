@@ -108,13 +108,14 @@ func topicsWithoutANetwork(t *testing.T, l *lake) {
 
 	l.WriteFile(t, "mine.tar.gz", "an archive")
 	l.Set(t, "topicRuntime", "mine.tar.gz")
-	l.SetJob(t, `summary["gaps"] = [{"label": f"gap {n}", "text": f"gap {n} (new): {n}0% unanswered"} for n in (9, 8, 7, 6)]`)
+	l.SetJob(t, `summary["gaps"] = [{"label": f"gap {n}", "text": f"gap {n} (new): {n}0% unanswered", "rateBefore": None} for n in (9, 8, 7, 6)]`)
 	output := l.Up(t)
 	l.requireNewRuns(t, "SUCCESS")
 	require.Regexp(t, `spark.archives=s3://\S+/mine.tar.gz#topic-runtime`, l.lastRun().Parameters)
 	require.Contains(t, l.lastRun().Arguments, "--topic-runtime=topic-runtime")
 	require.Regexp(t, `(?s)topGaps.*gap 9 \(new\): 90% unanswered.*gap 8 \(new\).*gap 7 \(new\)`, output)
 	require.NotContains(t, output, "gap 6")
+	l.ExpectNoChanges(t)
 }
 
 func adopts(t *testing.T, l *lake) {
