@@ -1,4 +1,4 @@
-"""Turns the multilingual model's weights into 8-bit ONNX: convert-model.py WEIGHTS.safetensors OUT.onnx
+"""Turns the multilingual model's weights into 8-bit ONNX: convert-model.py WEIGHTS OUT
 
 The model is a BERT encoder. The graph takes token ids with no padding, and gives a vector for each.
 """

@@ -21,7 +21,7 @@ job: $(JOB_TOOLS) ## Run the job on local Spark: make job RAW=dir OUT=dir [ARGS=
 		--conf "spark.sql.catalog.local.warehouse=$$out/warehouse" \
 		assets/spark-with-iceberg.py --raw="$$raw" --database=chatlake \
 		--stopwords="$(CURDIR)/assets/stopwords.txt" --summary="$$out/summary.json" \
-		--topic-runtime="$(TOPIC_RUNTIME)" $(ARGS)
+		--topic-runtime="$(TOPIC_RUNTIME)" --show-questions $(ARGS)
 
 .PHONY: test-job
 test-job: $(JOB_TOOLS) ## Test the job

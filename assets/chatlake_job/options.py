@@ -42,6 +42,7 @@ class Options:
     topic_labels: list[tuple[int, str]]
     hidden_topics: list[int]
     stock_replies: list[str]
+    show_questions: bool
 
     @property
     def has_topics(self) -> bool:
@@ -77,8 +78,9 @@ def parse_options(arguments: Sequence[str]) -> Options:
     add("--rebuild", action="store_true", help="read every file and write every table again")
     add("--topic-runtime", help="the folder from build-topic-runtime.py; topics need it")
     add("--no-topics", action="store_true", help="give no chat a topic")
-    add("--min-users", type=positive, default=5, help="how many users a topic or a label needs")
+    add("--min-users", type=positive, default=5, help="how many people a topic or a label needs")
     add("--topic-fit", default="", help="any text; when it changes, the topics are fitted again")
+    add("--show-questions", action="store_true", help="print each gap's typical question")
     repeated = partial(add, action="append", default=[])
     repeated("--tables", metavar="PATH", help="a folder of .sql files, or one, to keep as tables")
     repeated("--topic-label", type=_topic_label, dest="topic_labels", metavar="ID=LABEL")

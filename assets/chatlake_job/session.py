@@ -5,11 +5,15 @@ from __future__ import annotations
 import io
 import math
 import os
+import platform
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import numpy
+import pandas
+import pyarrow
 from pyspark import StorageLevel
 from pyspark.sql import DataFrame, SparkSession
 
@@ -42,6 +46,11 @@ SETTINGS = {
 def start() -> SparkSession:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # AWS does not say which versions its image has.
+    libraries = (
+        f"{library.__name__} {library.__version__}" for library in (numpy, pandas, pyarrow)
+    )
+    print(f"Python {platform.python_version()}", *libraries, sep=", ")
     builder = SparkSession.builder.appName("chatlake")
     for key, value in SETTINGS.items():
         builder = builder.config(key, value)

@@ -8,12 +8,15 @@ from ..options import Options
 from ..refusal import Refusal
 from . import (
     chat_insights,
+    gap_questions,
+    gaps,
     messages,
     organization_names,
     questions,
     top_words,
     topic_centers,
     topic_lists,
+    upgrade,
     word_counts,
 )
 from .runner import refresh
@@ -31,6 +34,8 @@ INSIGHTS = (
     chat_insights.CHAT_INSIGHTS,
     topic_lists.TOPICS,
     topic_lists.BY_DAY,
+    gaps.GAPS,
+    gap_questions.GAP_QUESTIONS,
 )
 DERIVED = (*chain.from_iterable(GROUPS), *INSIGHTS)
 
@@ -38,6 +43,7 @@ DERIVED = (*chain.from_iterable(GROUPS), *INSIGHTS)
 def refresh_all(lake: Lake, options: Options) -> list[str]:
     """Returns the tables' warnings."""
     warnings = [warning for group in GROUPS for warning in refresh(lake, options, group)]
+    upgrade.record_founders(lake)
     try:
         return warnings + refresh(lake, options, INSIGHTS)
     except (Conflict, Refusal):

@@ -36,8 +36,12 @@ class Derived:
     settings: Callable[[SparkSession, Options], object] = lambda _spark, _options: None
 
 
+class UndeclaredInput(Exception):
+    """The table would not be recomputed when that input changes."""
+
+
 class Inputs:
-    """What a derived table's function may read."""
+    """What a derived table's function may read: its declared inputs, and its own stored rows."""
 
     def __init__(
         self, lake: Lake, options: Options, derived: Derived, is_full: bool, cache: _Cache
@@ -45,33 +49,46 @@ class Inputs:
         self.spark, self.options = lake.spark, options
         # Whether the stored rows are of no use, so that every day counts as changed.
         self.is_full = is_full
-        self._lake, self._table, self._cache = lake, derived.table, cache
-        self._snapshots: dict[str, int] = {} if is_full else _state(lake, derived)["inputs"]
-        # None stands for all days.
+        self._lake, self._derived, self._cache = lake, derived, cache
+        # None stands for all days. A function that finds all its rows outdated may set that.
         self.days = None if is_full else _changed_days(lake, derived)
         self.warnings: list[str] = []  # The function may add to them, for the summary.
 
     def read(self, table: Table) -> DataFrame:
-        return self._lake.read(table)
+        return self._lake.read(self._declared(table))
 
     def row_count(self, table: Table) -> int:
-        return self._lake.row_count(table)
+        return self._lake.row_count(self._declared(table))
 
     def changed(self, table: Table) -> DataFrame:
         """An input's rows on the days that changed."""
         return self.read(table).where(on_days(table, self.days))
 
+    def former(self, table: Table) -> DataFrame:
+        """An input's rows when this table was last computed, or none if they have expired."""
+        change = _state(self._lake, self._derived).get("inputs", {}).get(table.name)
+        snapshot = self._lake.metadata(self._declared(table)).snapshot_of(change)
+        return self._lake.read(table, snapshot) if snapshot else self._lake.empty(table)
+
     def replaced(self, table: Table) -> DataFrame:
-        """An input's rows on those days when this table was last computed. Needs known days."""
-        return self._lake.read(table, self._snapshots[table.name]).where(on_days(table, self.days))
+        """An input's former rows on the days that changed. Needs known days."""
+        return self.former(table).where(on_days(table, self.days))
 
     def previous(self) -> DataFrame:
         """The table's own stored rows, whatever they were made from."""
-        return self._lake.read(self._table)
+        return self._lake.read(self._derived.table)
+
+    def previous_count(self) -> int:
+        return self._lake.row_count(self._derived.table)
 
     def shared(self, function: Callable[[Inputs], DataFrame]) -> DataFrame:
         """The function's rows, computed once for all tables that have the same changed days."""
         return self._cache.get((function, self.days), lambda: function(self))
+
+    def _declared(self, table: Table) -> Table:
+        if table.name not in (declared.name for declared in self._derived.inputs):
+            raise UndeclaredInput(f"{self._derived.table.name} does not declare {table.name}")
+        return table
 
 
 class _Cache(ExitStack):

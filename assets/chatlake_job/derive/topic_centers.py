@@ -1,171 +1,185 @@
-"""state_topics: the topics themselves. A run adds new subjects, and only a refit moves a center.
-
-The driver sees a sample of fixed size to find topics in, and one for each topic to label it.
-"""
+"""state_topics: the topics themselves. A run adds new subjects, and only a refit moves a center."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from dataclasses import astuple, dataclass, field, replace
-from datetime import date
+from dataclasses import replace
 from itertools import count
 
-from pyspark.sql import Column, DataFrame, Row, SparkSession, Window
+from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
+from ..fingerprint import fingerprint
+from ..iceberg.days import on_days
 from ..options import Options
-from ..tables import TABLES
-from ..topics import areas, subjects
-from ..topics.labels import Labeller, Question
+from ..topics import subjects
+from ..topics.labels import Labeller
 from ..topics.runtime import Runtime
-from . import questions, words
-from .assignment import Days, assigned, fit_of, open_days
+from . import models, questions, stored_topics, topic_samples, words
+from .assignment import open_days, with_nearest
 from .runner import Derived, Inputs
+from .stored_topics import FOUNDERS, Founder, Topic, centers_of
 
-TABLE = TABLES["state_topics"]
-# Clustering compares every pair: this many take about 340 MB.
-SAMPLE = 5000
-LABEL_SAMPLE = 150
-FITTED_TOPICS, ADDED_TOPICS, MOST_TOPICS = 200, 20, 1000
-
-
-@dataclass
-class Topic:
-    """A row of the table. One with no center is retired, and stays so that its id is not reused."""
-
-    topic_id: int
-    model: str | None = None
-    fit: str | None = None
-    center: bytes | None = None
-    area_id: int | None = None
-    label: str | None = None
-    # The day and digest of the questions that bear the label out.
-    evidence: list[tuple[date, int]] = field(default_factory=list)
-
-
-def read_topics(inputs: Inputs) -> list[Topic]:
-    rows = inputs.read(TABLE).collect() if inputs.row_count(TABLE) else []
-    topics = (Topic(**row.asDict() | {"evidence": list(map(tuple, row.evidence))}) for row in rows)
-    return sorted(topics, key=lambda topic: topic.topic_id)
-
-
-def centers_of(topics: list[Topic]) -> dict[int, bytes]:
-    return {topic.topic_id: bytes(topic.center) for topic in topics if topic.center}
+# Raise it when the same questions give other topics, to fit stored ones again.
+VERSION = 2
+FOUND_AT_ONCE, MOST_TOPICS = 200, 1000
+# A lake that has grown by this factor is fitted again.
+GROWTH = 3
 
 
 def _topics(inputs: Inputs) -> DataFrame | None:
-    stored = read_topics(inputs)
+    stored = stored_topics.parse(inputs.previous()) if inputs.previous_count() else []
     if not stored and not inputs.row_count(questions.TABLE):
         return None
-    if inputs.options.has_topics:
-        with questions.open_runtime(inputs.options) as runtime:
-            topics = _updated(inputs, runtime, stored)
-    else:
+    if not inputs.options.has_topics:
         # The centers keep the ids for when topics are on again. Nobody would notice a label
-        # that has lost its users meanwhile, so the labels go.
+        # that has lost its people meanwhile, so the labels go.
         topics = [replace(topic, label=None, evidence=[]) for topic in stored]
-    return inputs.spark.createDataFrame(list(map(astuple, topics)), TABLE.ddl).coalesce(1)
-
-
-def _updated(inputs: Inputs, runtime: Runtime, stored: list[Topic]) -> list[Topic]:
-    model, fit = runtime.model_checksum(), fit_of(inputs.options)
-    topics = [topic for topic in stored if topic.center and topic.fit == fit]
-    doubtful = topics if inputs.days is None else _with_lost_evidence(inputs, topics)
-    _label(inputs, runtime, None, topics, doubtful)
-    topics = [topic for topic in topics if topic.label]
-    days = open_days(inputs) if topics else None
-
-    # A new topic has a negative id until it has a label.
-    found = _discover(inputs, runtime, days, centers_of(topics))
-    new = [Topic(-number, model, fit, center) for number, center in enumerate(found, 1)]
-    topics = topics + new
-    _label(inputs, runtime, days, topics, new)
-    topics = [topic for topic in topics if topic.label]
-
-    replaced = [topic for topic in stored if topic.model == model and topic.fit != fit]
-    _number([topic for topic in new if topic.label], replaced, stored)
-    grouped = {topic.topic_id: topic.area_id for topic in topics if topic.area_id is not None}
-    area_ids = areas.group(runtime, centers_of(topics), grouped)
-    if not topics:
+    elif model := models.model_of(inputs.read(questions.TABLE)):
+        with models.open_runtime(inputs.options, model) as runtime:
+            topics = _updated(inputs, runtime, model, stored)
+    else:
+        topics = []
+    if inputs.options.has_topics and not topics:
         inputs.warnings.append(
-            f"no topics yet: no subject has {inputs.options.min_users} users (minUsers)"
+            f"no topics yet: no subject has {inputs.options.min_users} people (minUsers)"
         )
-    retired = [Topic(topic.topic_id) for topic in stored if topic.topic_id not in area_ids]
-    return [replace(topic, area_id=area_ids[topic.topic_id]) for topic in topics] + retired
+    retired = {topic.topic_id for topic in stored} - {topic.topic_id for topic in topics}
+    return stored_topics.as_rows(inputs.spark, [*topics, *map(Topic, sorted(retired))])
 
 
-def _with_lost_evidence(inputs: Inputs, topics: list[Topic]) -> list[Topic]:
-    """The topics whose label rests on a question that has been deleted or edited."""
-    days = inputs.days or frozenset()
-    at_risk = {pair for topic in topics for pair in topic.evidence if pair[0] in days}
-    if not at_risk:
-        return []
-    rows = inputs.changed(questions.TABLE).select("day", _digest())
-    sought = ", ".join(f"{digest}L" for _, digest in at_risk)
-    lost = at_risk - set(map(tuple, rows.where(f"digest IN ({sought})").collect()))
-    return [topic for topic in topics if lost.intersection(topic.evidence)]
+def _updated(inputs: Inputs, runtime: Runtime, model: str, stored: list[Topic]) -> list[Topic]:
+    live = [topic for topic in stored if topic.center]
+    if all(topic.model == model for topic in live):
+        _forget_lost_questions(inputs, live)
+    fit = fingerprint([VERSION, model, inputs.options.topic_fit])
+    size = inputs.row_count(questions.TABLE)
+    template = Topic(0, model, fit, stored_topics.fit_number(stored) + 1, size)
+    if live and (reason := _refit_reason(live, template)):
+        inputs.warnings.append(f"the topics were fitted again, as {reason}")
+    elif live:
+        due = [t for t in live if not t.evidence or inputs.days is None]
+        if kept := _labelled(inputs, runtime, _openings(inputs), live, due):
+            return _with_new_subjects(inputs, runtime, kept, stored)
+    return _fitted(inputs, runtime, template, stored)
+
+
+def _refit_reason(live: list[Topic], wanted: Topic) -> str | None:
+    former = live[0]
+    if sum(topic.lost_founders - len(topic.founders) for topic in live) > 0:
+        return "most of the chats behind them are gone"
+    if former.model != wanted.model:
+        return "another model now serves these chats"
+    if former.fit != wanted.fit:
+        return "topicFit or the rules for topics have changed"
+    if (wanted.fit_size or 0) >= GROWTH * (former.fit_size or 0):
+        return f"the lake has grown from {former.fit_size:,} to {wanted.fit_size:,} questions"
+    return None
+
+
+def _forget_lost_questions(inputs: Inputs, topics: list[Topic]) -> None:
+    """Drops the founders, and voids the evidence, that have been deleted or edited."""
+    known = {pair for topic in topics for pair in topic.evidence}
+    known |= {(f.day, f.digest) for topic in topics for f in topic.founders if f.digest is not None}
+    at_risk = {pair for pair in known if inputs.days is None or pair[0] in inputs.days}
+    lost = at_risk - topic_samples.present(inputs.changed(questions.TABLE), at_risk)
+    for topic in topics:
+        founders = [f for f in topic.founders if (f.day, f.digest) not in lost]
+        topic.lost_founders += len(topic.founders) - len(founders)
+        topic.founders = founders
+        if lost.intersection(topic.evidence):
+            topic.evidence = []
+
+
+def _fitted(inputs: Inputs, runtime: Runtime, template: Topic, stored: list[Topic]) -> list[Topic]:
+    """A topic that survives a refit keeps its id, and its label if that still holds."""
+    openings = _openings(inputs)
+    live = {topic.topic_id: topic for topic in stored if topic.center}
+    founders = topic_samples.founders(openings, live.values())
+    former = {i: t.center for i, t in live.items() if t.center and t.model == template.model}
+    former |= {topic_id: subjects.center_of(asked) for topic_id, asked in founders.items()}
+
+    found = _discover(inputs, runtime, openings, {})
+    found += subjects.overlooked(founders.values(), found, inputs.options.min_users)
+    heirs = subjects.survivors(found, former)
+    topics = [
+        replace(template, topic_id=heirs.get(n, -1 - n), center=c) for n, c in enumerate(found)
+    ]
+    for topic in topics:
+        if topic.topic_id in live and live[topic.topic_id].fit == template.fit:
+            topic.label = live[topic.topic_id].label
+    return _numbered(_labelled(inputs, runtime, openings, topics, topics), stored)
+
+
+def _with_new_subjects(
+    inputs: Inputs, runtime: Runtime, topics: list[Topic], stored: list[Topic]
+) -> list[Topic]:
+    if len(topics) >= MOST_TOPICS:
+        inputs.warnings.append(
+            f"{len(topics):,} topics, so none is added: change topicFit to refit"
+        )
+        return topics
+    # A chat that has a topic keeps it, so only new chats and those with none can make one.
+    is_open = on_days(questions.TABLE, open_days(inputs.days))
+    old = inputs.former(questions.TABLE).where(is_open).select("chat_id", "position", "question")
+    rows = with_nearest(_openings(inputs).where(is_open), centers_of(topics))
+    rows = rows.join(old.withColumn("is_old", F.lit(True)), old.columns, "left")
+    free = rows.where(F.col("is_old").isNull() | (F.col("similarity") < subjects.BELONGS))
+    loose = free.where(F.col("similarity") < subjects.FITS_WELL)
+
+    found = _discover(inputs, runtime, loose, centers_of(topics))
+    fit = topics[0].model, topics[0].fit, topics[0].fit_number, topics[0].fit_size
+    new = [Topic(-1 - number, *fit, center) for number, center in enumerate(found)]
+    free = free.drop("nearest", "similarity")
+    return _numbered(_labelled(inputs, runtime, free, topics + new, new), stored)
+
+
+def _openings(inputs: Inputs) -> DataFrame:
+    return inputs.read(questions.TABLE).where(F.col("kind") == questions.OPENING)
 
 
 def _discover(
-    inputs: Inputs, runtime: Runtime, days: Days | None, known: dict[int, bytes]
+    inputs: Inputs, runtime: Runtime, openings: DataFrame, known: dict[int, bytes]
 ) -> list[bytes]:
-    if len(known) >= MOST_TOPICS:
-        inputs.warnings.append(f"{len(known):,} topics, so none is added: change topicFit to refit")
-        return []
-    loose = assigned(inputs, days, known).where(F.col("similarity") < subjects.FITS_WELL)
-    # A hash orders the sample, so the order of rows and files cannot matter.
-    sample = loose.orderBy(_digest(), "chat_id").limit(SAMPLE).select("asker", "embedding")
-    asked = [subjects.Asked(row.asker, bytes(row.embedding)) for row in sample.collect()]
-    found = subjects.discover(runtime, asked, known, inputs.options.min_users)
-    return found[: ADDED_TOPICS if known else FITTED_TOPICS]
+    sample = topic_samples.to_cluster(openings)
+    return subjects.discover(runtime, sample, known, inputs.options.min_users)[:FOUND_AT_ONCE]
 
 
-def _label(
-    inputs: Inputs, runtime: Runtime, days: Days | None, topics: list[Topic], due: list[Topic]
-) -> None:
-    """Sets the label of the topics that are due, or clears it if too few users bear one out."""
+def _labelled(
+    inputs: Inputs, runtime: Runtime, openings: DataFrame, topics: list[Topic], due: list[Topic]
+) -> list[Topic]:
+    """Labels the topics that are due. Returns all but those of them that should be no topics."""
     if not due:
-        return
+        return topics
     centers = centers_of(topics)
-    members = _members(assigned(inputs, days, centers), [topic.topic_id for topic in due])
+    members = topic_samples.members(openings, centers, [topic.topic_id for topic in due])
     stop = words.stopwords(inputs.spark, inputs.options)
     labeller = Labeller(runtime, stop, inputs.options.min_users)
-    for topic in due:
+    for topic in sorted(due, key=_is_new):
         rows = members[topic.topic_id]
-        asked = [Question(row.asker, row.question) for row in rows]
-        taken = [other.label for other in topics if other.label and other is not topic]
-        label = labeller.label(asked, centers[topic.topic_id], taken, topic.label or "")
+        taken = {t.label: centers[t.topic_id] for t in topics if t.label and t is not topic}
+        asked = list(map(topic_samples.asked, rows))
+        label = labeller.label(asked, centers[topic.topic_id], taken, topic.label, _is_new(topic))
         topic.label = label.text if label else None
         topic.evidence = [(rows[i].day, rows[i].digest) for i in label.evidence] if label else []
+        if not topic.founders and not topic.lost_founders:
+            topic.founders = [Founder(row.day, row.chat, row.digest) for row in rows[:FOUNDERS]]
+    return [topic for topic in topics if topic.label]
 
 
-def _members(rows: DataFrame, topic_ids: list[int]) -> dict[int, list[Row]]:
-    """A sample of each topic's questions, in which every user has a turn before any has two."""
-    rows = rows.where(F.col("topic_id").isin(topic_ids))
-    rows = rows.select("topic_id", "day", "asker", "question", _digest())
-    turn = F.row_number().over(Window.partitionBy("topic_id", "asker").orderBy("digest"))
-    rank = F.row_number().over(Window.partitionBy("topic_id").orderBy("turn", "digest"))
-    ranked = rows.withColumn("turn", turn).withColumn("rank", rank)
-    members = defaultdict(list)
-    for row in sorted(ranked.where(f"rank <= {LABEL_SAMPLE}").collect(), key=lambda row: row.rank):
-        members[row.topic_id].append(row)
-    return members
+def _is_new(topic: Topic) -> bool:
+    """A new topic has a negative id until it gets one that was never used."""
+    return topic.topic_id < 0
 
 
-def _number(new: list[Topic], replaced: list[Topic], stored: list[Topic]) -> None:
-    """A topic that survives a refit keeps its id, and any other gets one that was never used."""
-    kept = subjects.survivors(list(centers_of(new).values()), centers_of(replaced))
+def _numbered(topics: list[Topic], stored: list[Topic]) -> list[Topic]:
     unused = count(max((topic.topic_id for topic in stored), default=0) + 1)
-    for index, topic in enumerate(new):
-        topic.topic_id = kept.get(index) or next(unused)
+    return [replace(t, topic_id=next(unused)) if _is_new(t) else t for t in topics]
 
 
-def _digest() -> Column:
-    return F.xxhash64("chat_id", "asker", "question").alias("digest")
+def _settings(_spark: SparkSession, options: Options) -> object:
+    return options.has_topics and [options.topic_fit, options.min_users]
 
 
-def settings(_spark: SparkSession, options: Options) -> object:
-    return options.has_topics and [fit_of(options), options.min_users]
-
-
-CENTERS = Derived(TABLE, version=1, inputs=(questions.TABLE,), compute=_topics, settings=settings)
+CENTERS = Derived(
+    stored_topics.TABLE, VERSION, inputs=(questions.TABLE,), compute=_topics, settings=_settings
+)

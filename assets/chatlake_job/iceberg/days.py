@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from datetime import date
+from datetime import date, timedelta
 
 from pyspark.sql import Column
 from pyspark.sql import functions as F
@@ -21,6 +21,13 @@ def has_days(table: Table) -> bool:
 
 def day_of(table: Table) -> Column:
     return F.expr(f"CAST({DAY_COLUMNS.get(table.partitioned_by, 'NULL')} AS date)")
+
+
+def with_days_before(days: Collection[date], count: int) -> set[date]:
+    """Adds the days of a period of that length which ends with the latest of them."""
+    latest = max(days)
+    count = min(count, (latest - date.min).days)
+    return {*days, *(latest - timedelta(days=back) for back in range(count))}
 
 
 def on_days(table: Table, days: Collection[date] | None) -> Column:

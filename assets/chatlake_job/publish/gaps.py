@@ -1,40 +1,75 @@
-"""The topics to fix first, for the summary."""
+"""The table gaps, for the summary and the console."""
 
 from __future__ import annotations
+
+from pyspark.sql import Row
 
 from ..iceberg.lake import Lake
 from ..iceberg.metadata import Json
 from ..tables import TABLES
-from ..topics import ranking
+from ..topics.ranking import FIXED
 
-MOST_GAPS = 10
-
-
-def top_gaps(lake: Lake) -> list[Json]:
-    if not lake.row_count(TABLES["topics"]):
-        return []
-    labels = {r.topic_id: r.label for r in lake.read(TABLES["topics"]).collect() if not r.hidden}
-    totals = lake.read(TABLES["topics_by_day"]).groupBy("topic_id").sum(*ranking.Counts._fields)
-    counts = {topic: ranking.Counts(*sums) for topic, *sums in totals.collect()}
-    shown = [topic for topic in ranking.gaps(counts) if topic in labels][:MOST_GAPS]
-    return [_gap(topic, labels[topic], counts[topic]) for topic in shown]
+MOST_LISTED, MOST_PRINTED = 50, 10
+HEADINGS = {"gaps": "What to fix", "fixed": "Fixed"}
+SIGNAL_WORDS = {"no reply": "with no reply", "failed": "blocked or failed"}
 
 
-def _gap(topic_id: int, label: str, counts: ranking.Counts) -> Json:
+def listed_gaps(lake: Lake) -> dict[str, list[Json]]:
+    """The open gaps and the fixed ones. They quote no chat, since Pulumi's state keeps them."""
+    rows = []
+    if lake.row_count(TABLES["gaps"]):
+        labelled = lake.read(TABLES["gaps"]).join(lake.read(TABLES["topics"]), "topic_id", "inner")
+        rows = sorted(labelled.collect(), key=lambda row: row.rank)
     return {
-        "topicId": topic_id,
-        "label": label,
-        "chats": counts.chats,
-        "unanswered": counts.unanswered,
-        "thumbsDown": counts.thumbs_down,
-        "failed": counts.failed,
+        "gaps": [_entry(row) for row in rows if row.state != FIXED][:MOST_LISTED],
+        "fixed": [_entry(row) for row in rows if row.state == FIXED][:MOST_LISTED],
     }
 
 
-def in_words(gap: Json) -> str:
-    words = "{label}: {unanswered:,} of {chats:,} chats unanswered"
-    if gap["thumbsDown"]:
-        words += ", {thumbsDown:,} with a thumb down"
-    if gap["failed"]:
-        words += ", {failed:,} blocked or failed"
-    return words.format(**gap)
+def print_gaps(lake: Lake, listed: dict[str, list[Json]], with_questions: bool) -> None:
+    """A log outlives an erasure, so it gets questions only on request."""
+    questions = {}
+    if with_questions and lake.row_count(TABLES["gap_questions"]):
+        questions = {r.topic_id: r.question for r in lake.read(TABLES["gap_questions"]).collect()}
+    if lake.row_count(TABLES["topics"]) and not listed["gaps"]:
+        print("\nNo topic now fails more people than a typical one does, beyond chance.")
+    for key, gaps in listed.items():
+        if gaps:
+            print(f"\n{HEADINGS[key]}")
+        for gap in gaps[:MOST_PRINTED]:
+            print(f"  {_printable(gap['text'])}")
+            if question := questions.get(gap["topicId"]):
+                print(f'      "{_printable(question)}"')
+        if more := len(gaps[MOST_PRINTED:]):
+            print(f"  The summary has {more} more.")
+
+
+def _entry(gap: Row) -> Json:
+    return {
+        "topicId": gap.topic_id,
+        "label": gap.label,
+        "state": gap.state,
+        "since": gap.since.isoformat(),
+        "signal": gap.signal,
+        "rate": round(gap.rate, 4),
+        "rateBefore": gap.rate_before and round(gap.rate_before, 4),
+        "usualRate": round(gap.usual_rate, 4),
+        "people": gap.people,
+        "peopleAWeek": round(gap.people_a_week, 1),
+        "text": _in_words(gap),
+    }
+
+
+def _in_words(gap: Row) -> str:
+    signal = SIGNAL_WORDS.get(gap.signal, gap.signal)
+    words = f"{gap.label} ({gap.state}): {gap.rate:.0%} {signal} since {gap.since}"
+    if gap.rate_before is not None:
+        words += f", {'up' if gap.rate > gap.rate_before else 'down'} from {gap.rate_before:.0%}"
+    if gap.state != FIXED:
+        words += f"; {gap.people:,} {'person' if gap.people == 1 else 'people'}"
+    return f"{words}; a typical topic has {gap.usual_rate:.0%}"
+
+
+def _printable(text: str) -> str:
+    """Users' words must not steer a terminal."""
+    return "".join(character if character.isprintable() else " " for character in text)

@@ -9,7 +9,7 @@ from ..iceberg.lake import Lake
 from ..options import Options
 from ..storage import Storage
 from ..tables import REJECTED_ROWS, TABLES
-from .gaps import in_words, top_gaps
+from .gaps import listed_gaps, print_gaps
 
 TOP_WORDS = 10
 MAX_WARNINGS = 50
@@ -27,15 +27,15 @@ def publish_summary(
 
     for title, pairs in (("Rows", row_counts.items()), ("Top words", top_words)):
         print(f"\n{title}", *(f"{count:>12,}  {name}" for name, count in pairs), sep="\n")
-    if gaps := top_gaps(lake):
-        print("\nGaps", *map(in_words, gaps), sep="\n  ")
     for warning in shown:
         print(f"Warning: {warning}")
+    gaps = listed_gaps(lake)
+    print_gaps(lake, gaps, options.show_questions)
     document = {
         "runId": lake.run_id,
         "rowCounts": row_counts,
         "topWords": [row.asDict() for row in top_words],
-        "gaps": gaps,
+        **gaps,
         "warnings": shown,
         **({"purgedTables": purged} if purged else {}),
     }

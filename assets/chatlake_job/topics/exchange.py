@@ -1,106 +1,140 @@
-"""Finds in a chat the question that gives it its topic, and the reply that the question got."""
+"""Finds in a chat what the user asked, and whether it went badly."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from .courtesies import question_of
 
 # How much of a message's start is read.
 HEAD_LENGTH = 400
-# A later question with fewer words, such as "and in Spain?", leans on the ones before it.
-STANDALONE_WORDS = 6
-LONGEST_CLOSING = 40
+# The user's first messages are joined until they have this many words.
+OPENING_WORDS = 6
+# A later message with fewer words, such as "and in Spain?", leans on the ones before it.
+LATER_WORDS = 4
+LATER_QUESTIONS = 2
+# An opening this short is mostly a misspelt greeting. Two Chinese characters are longer.
+SCRAP_BYTES = 5
 
-_COURTESIES = """
-    (hi+|hey+|hel+o+|hiya|howdy|yo|greetings|dear)( there| again| all| team| support| bot)?
-    good (morning|afternoon|evening|day)|morning|how are you( doing)?( today)?|how('s| is) it going
-    (is )?any(one|body) (there|here)|are you (there|here)|what'?s up|test(ing)?
-    (can|could|will|would) you (please )?help( me)?( out)?( with (something|this))?( please)?
-    (please )?help( me)?( please)?|i need (some |your )?(help|assistance)( with something)?
-    (i have|i've got|(can|may) i ask( you)?) (a (quick )?question|something)|(a )?(quick )?question
-    sorry( to bother you)?|excuse me|one more thing|urgent|i'm new here|any (ideas|advice)|please
-    (many )?(thanks|thank you|thx|ty)( (so|very) much| a lot| in advance)?|cheers|(good)?bye
-    ok(ay)?|yes|yeah|no|nope|sure|great|cool|perfect|nice|got it|that work(s|ed)|never ?mind
-    hola|buen[oa]s( días| tardes| noches)?|(muchas )?gracias|por favor|necesito ayuda
-    olá|oi|bom dia|boa (tarde|noite)|obrigad[oa]|ciao|salve|buon(giorno|asera)|grazie
-    bonjour|bonsoir|salut|merci( beaucoup)?|hallo|guten (morgen|tag|abend)|danke|vielen dank
-    hoi|bedankt|cześć|dzień dobry|dziękuję|merhaba|teşekkürler|halo|terima kasih|xin chào|cảm ơn
-    привет|здравствуйте|добрый день|спасибо|привіт|дякую|مرحبا|السلام عليكم|شكرا|नमस्ते|धन्यवाद
-    你好|您好|谢谢|謝謝|こんにちは|ありがとう(ございます)?|안녕하세요|감사합니다|สวัสดี(ครับ|ค่ะ)?
-"""
-_COURTESY = "|".join(line.strip() for line in _COURTESIES.strip().splitlines())
-_PAUSE = "[,.!?:;，。！？、]"
-# A courtesy is a whole clause, so that "No refund came" and "Help center is down" stay whole.
-_OPENING = re.compile(
-    rf"[\s¡¿]*(?:(?:{_COURTESY})(?: ?{_PAUSE}+|\W*$)|(?:hi|hey|hello|ok) (?!there|world))\s*",
-    re.IGNORECASE,
-)
-_CLOSING = re.compile(rf"(?<={_PAUSE}) ?(?:{_COURTESY})\W*$", re.IGNORECASE)
 # What a user replies when the assistant offers to search, or asks for an order's number.
 _GO_ON = re.compile(r"\W*(?:(?:yes|yeah|sure|please)\b(?!.*thank)|\d)", re.IGNORECASE)
+_QUESTION_MARK = re.compile("[?？؟]")
 # Thai, Japanese and Chinese have no spaces, so their words are guessed from their length.
 _WORD = re.compile(r"[\u0e00-\u0e7f]{1,5}|[\u3040-\u9fff]{1,2}|[^\s\u0e00-\u0e7f\u3040-\u9fff]+")
-_NO_PROSE = re.compile(r"```.*?(?:```|$)|https?://\S+", re.DOTALL)
 
 
 class Message(NamedTuple):
     position: int
     is_user: bool
     head: str
-    is_non_answer: bool
+    is_non_answer: bool = False
+    is_handover: bool = False
+    is_objection: bool = False
 
 
-class Exchange(NamedTuple):
-    question_position: int
-    question: str
-    reply_position: int | None
-    unanswered: bool
+class Question(NamedTuple):
+    position: int
+    text: str
+    # Whether it may only be the answer to something that the assistant has asked.
+    is_prompted: bool = False
 
 
-def question_of(text: str) -> str:
-    """What a user's message asks, without code, links or courtesies. Small talk asks nothing."""
-    text = text.replace("’", "'")
-    if "```" in text or "://" in text:
-        text = _NO_PROSE.sub(" ", text).strip() or text
-    text = " ".join(text.split())
-    while opening := _OPENING.match(text):
-        text = text[opening.end() :]
-    if closing := _CLOSING.search(text, len(text) - LONGEST_CLOSING):
-        text = text[: closing.start()]
-    return text if any(map(str.isalpha, text)) else ""
+@dataclass
+class Exchange:
+    # The opening. If the chat went badly, also the last questions before it did.
+    questions: list[Question] = field(default_factory=list)
+    # The reply that first failed, or else the reply to the opening.
+    reply_position: int | None = None
+    unanswered: bool = False
+    handed_over: bool = False
+    objected: bool = False
+    is_waiting: bool = False  # It ends with a question.
+
+    @property
+    def went_badly(self) -> bool:
+        return self.unanswered or self.handed_over or self.objected or self.is_waiting
 
 
-def main_exchange(messages: Iterable[Message]) -> Exchange | None:
-    """The chat's first question that got no answer, or else its first question."""
-    first = None
-    for said, reply in _turns(messages):
-        unanswered = reply is not None and reply.is_non_answer
-        if first and not unanswered:
-            continue
-        asked = next(((m.position, q) for m in said if (q := question_of(m.head))), None)
-        if first and asked is None and any(_GO_ON.match(m.head) for m in said):
-            asked = first.question_position, first.question
-        if asked is None:
-            continue
-        if first and len(_WORD.findall(asked[1])) < STANDALONE_WORDS:
-            asked = first.question_position, first.question
-        first = Exchange(*asked, reply.position if reply else None, unanswered)
-        if unanswered:
-            break
-    return first
+def exchange_of(messages: Iterable[Message]) -> Exchange | None:
+    """None if the chat asks nothing."""
+    exchange = Exchange()
+    last_reply = None
+    for said, replies in _turns(messages):
+        if _is_scrap(exchange.questions) and any(question_of(m.head) for m in said):
+            exchange, last_reply = Exchange(exchange.questions), None
+        _read_turn(exchange, last_reply, said, replies)
+        if exchange.questions and replies:
+            last_reply = replies[-1]
+    if not exchange.questions:
+        return None
+    opening, *later = exchange.questions
+    exchange.questions = [opening, *(later[-LATER_QUESTIONS:] if exchange.went_badly else ())]
+    return exchange
 
 
-def _turns(messages: Iterable[Message]) -> Iterator[tuple[list[Message], Message | None]]:
-    """What the user says in a row, and the last reply: one that finds nothing may not be final."""
+def _read_turn(
+    exchange: Exchange,
+    last_reply: Message | None,
+    said: Sequence[Message],
+    replies: Sequence[Message],
+) -> None:
+    if last_reply and any(message.is_objection for message in said):
+        if not exchange.went_badly:
+            exchange.reply_position = last_reply.position
+        exchange.objected = True
+    was_asked = bool(last_reply and _QUESTION_MARK.search(last_reply.head))
+    asked = [
+        Question(message.position, text, was_asked and not _QUESTION_MARK.search(text))
+        for message in said
+        if (text := question_of(message.head))
+    ]
+    is_first_trouble = not exchange.went_badly
+    for question in asked if is_first_trouble else ():
+        _add(exchange.questions, question)
+    if not exchange.questions:
+        return
+
+    expects_answer = bool(asked) or any(_GO_ON.match(message.head) for message in said)
+    failed = [m for m in replies if m.is_handover or (m.is_non_answer and expects_answer)]
+    exchange.unanswered |= expects_answer and any(reply.is_non_answer for reply in failed)
+    exchange.handed_over |= any(reply.is_handover for reply in failed)
+    exchange.is_waiting = not replies and any(
+        not last_reply or _QUESTION_MARK.search(question.text) for question in asked
+    )
+    if is_first_trouble and (failed or exchange.is_waiting or not last_reply):
+        exchange.reply_position = next((m.position for m in failed or replies[-1:]), None)
+
+
+def _add(questions: list[Question], new: Question) -> None:
+    if not questions:
+        questions.append(new)
+        return
+    opening = questions[0]
+    if _words(opening.text) < OPENING_WORDS:
+        position = new.position if _is_scrap(questions) else opening.position
+        questions[0] = Question(position, f"{opening.text}\n{new.text}")
+    if _words(new.text) >= LATER_WORDS and new.position != questions[0].position:
+        questions.append(new)
+
+
+def _is_scrap(questions: Sequence[Question]) -> bool:
+    return bool(questions) and len(questions[0].text.encode()) <= SCRAP_BYTES
+
+
+def _words(text: str) -> int:
+    return len(_WORD.findall(text))
+
+
+def _turns(messages: Iterable[Message]) -> Iterator[tuple[list[Message], list[Message]]]:
+    """What the user says in a row, and what the assistant then does."""
     said: list[Message] = []
-    reply = None
+    replies: list[Message] = []
     for message in messages:
-        if message.is_user and reply:
-            yield said, reply
-            said, reply = [], None
-        if message.is_user:
-            said.append(message)
-        else:
-            reply = message
-    yield said, reply
+        if message.is_user and replies:
+            yield said, replies
+            said, replies = [], []
+        (said if message.is_user else replies).append(message)
+    yield said, replies

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 MAX_WORDS, MAX_CHARACTERS = 4, 6
+STEM_LENGTH = 6
 
 # A headline does without these: "my card was declined" becomes "card declined".
 OMITTED = frozenset(
@@ -24,16 +25,22 @@ BREAKS = frozenset(
 
 # Chinese, Japanese and Thai have no spaces, so there each character stands for a word.
 UNSPACED = re.compile("[\u0e00-\u0e7f\u3041-\u30ff\u3400-\u4dbf\u4e00-\u9fff]")
+UNSPACED_PARTICLE = re.compile("[\u3041-\u309f的了吗呢吧么我你您请是在]")
 # Addresses, links, host names, paths and numbers, but not "2FA" or "S3".
 IDENTIFYING = re.compile(r"@|\w[./\\:_]+\w|\d\D*\d\D*\d|^\W*\d+\W*$", re.ASCII)
+# A street, with the two words on either side that may name it and its town.
+STREET = re.compile(
+    r"(\S+ ){0,2}\b(street|avenue|ave|road|boulevard|lane|rue|calle|avenida|rua|ulica|улица"
+    r"|\w*(straße|strasse|straat))\b( \S+){0,2}",
+    re.IGNORECASE,
+)
 
 
 class Use(NamedTuple):
-    """A phrase as someone wrote it, and whether words of substance go on at either end."""
+    """A phrase as someone wrote it, and whether words of substance go on after it."""
 
     text: str
-    cuts_before: bool
-    cuts_after: bool
+    is_cut: bool
 
 
 def phrases(question: str, stop: frozenset[str]) -> Iterator[Use]:
@@ -41,8 +48,8 @@ def phrases(question: str, stop: frozenset[str]) -> Iterator[Use]:
     for written in _clauses(question):
         clause = [word for word in written if word.lower() not in OMITTED]
         places = [place for place, word in enumerate(written) if word.lower() not in OMITTED]
-        # The last entry stands for what lies beyond either end.
-        substance = [word.lower() not in stop and word.lower() not in OMITTED for word in written]
+        # The last entry stands for what lies beyond the end.
+        substance = [_has_substance(word.lower(), stop) for word in written]
         substance.append(False)
         for start, first in enumerate(clause):
             if not substance[places[start]] or _is_mark(first[0]):
@@ -53,19 +60,33 @@ def phrases(question: str, stop: frozenset[str]) -> Iterator[Use]:
                 if len(text) > 1 and (
                     substance[places[end - 1]] or clause[end - 1].lower() in PARTICLES
                 ):
-                    yield Use(text, substance[places[start] - 1], substance[places[end - 1] + 1])
+                    yield Use(text, substance[places[end - 1] + 1])
 
 
 def stems(phrase: str) -> tuple[str, ...]:
-    """Alike for "Top-ups" and "top up", which must not be two labels."""
-    return tuple(word.removesuffix("s") for word in re.split(r"[ ,-]+", phrase.lower()))
+    """Alike for "Top-ups" and "top up", or "canceled" and "cancelled"."""
+    words = re.split(r"[ ,-]+", phrase.lower())
+    return tuple(word.removesuffix("s")[:STEM_LENGTH] for word in words)
+
+
+def contains(question: str, phrase: str) -> bool:
+    """Whether it has all the phrase's words, in any order and with any ending."""
+    question = question.lower()
+    return all(stem in question for stem in stems(phrase))
+
+
+def _has_substance(word: str, stop: frozenset[str]) -> bool:
+    return not (word in stop or word in OMITTED or UNSPACED_PARTICLE.fullmatch(word))
 
 
 def _clauses(question: str) -> list[list[str]]:
     """No phrase reaches across punctuation, a break or anything that could identify someone."""
-    kept = ("." if IDENTIFYING.search(chunk) else chunk for chunk in question.split())
-    spaced = UNSPACED.sub(r" \g<0> ", " ".join(kept))
-    marked = "".join(c if c.isalnum() or c in " '-+#" or _is_mark(c) else " . " for c in spaced)
+    kept = (
+        "." if IDENTIFYING.search(chunk) else chunk
+        for chunk in question.replace("\n", " . ").split()
+    )
+    spaced = UNSPACED.sub(r" \g<0> ", STREET.sub(".", " ".join(kept)))
+    marked = "".join(c if c.isalnum() or c in " '-+" or _is_mark(c) else " . " for c in spaced)
     clauses: list[list[str]] = [[]]
     for word in (token.strip("'-") for token in marked.split()):
         if word.lower() in BREAKS or not any(c.isalpha() or _is_mark(c) for c in word):

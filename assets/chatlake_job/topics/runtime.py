@@ -17,19 +17,24 @@ from subprocess import PIPE, Popen
 from typing import Any
 
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
+# The folders of the model for any chat, and of the one for English, which a runtime may lack.
+GENERAL, ENGLISH = "model", "english"
+
+
+def models_in(folder: Path) -> dict[str, str]:
+    """The checksum of each model."""
+    names = [GENERAL, ENGLISH] if (folder / ENGLISH).exists() else [GENERAL]
+    return {name: (folder / name / "checksum").read_text() for name in names}
 
 
 class Runtime(ExitStack):
     """The process starts at the first call, and ends with the `with` block."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, model: str) -> None:
         super().__init__()
-        self._folder = folder
+        self._folder, self._model = folder, model
         self._process: Popen[bytes] | None = None
         self._errors = self.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-
-    def model_checksum(self) -> str:
-        return (self._folder / "model" / "checksum").read_text()
 
     def embed(self, texts: Sequence[str]) -> list[bytes]:
         return self._call("embed", texts) if texts else []
@@ -37,8 +42,9 @@ class Runtime(ExitStack):
     def cluster(self, embeddings: Sequence[bytes]) -> list[int]:
         return self._call("cluster", embeddings)
 
-    def divide(self, embeddings: Sequence[bytes], count: int) -> list[int]:
-        return self._call("divide", embeddings, count)
+    def are_foreign(self, texts: Sequence[str]) -> list[bool]:
+        """Whether each text is in a language that the model does not know."""
+        return self._call("are_foreign", texts) if self._model == ENGLISH else [False] * len(texts)
 
     def _call(self, name: str, *arguments: object) -> list[Any]:
         process = self._process = self._process or self._start()
@@ -60,7 +66,13 @@ class Runtime(ExitStack):
         # The folder or the zip that holds the job's package.
         job = Path(__file__).parents[2]
         path = os.pathsep.join(map(str, (self._folder / "packages", job)))
-        command = [sys.executable, "-S", "-m", f"{__package__}.model", str(self._folder / "model")]
+        command = [
+            sys.executable,
+            "-S",
+            "-m",
+            f"{__package__}.model",
+            str(self._folder / self._model),
+        ]
         environment = {**os.environ, **ONE_THREAD, "PYTHONPATH": path}
         return self.enter_context(
             Popen(command, stdin=PIPE, stdout=PIPE, stderr=self._errors, env=environment)

@@ -8,13 +8,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from .clustering import cluster, divide
+from .clustering import cluster
 from .embedding import Embedder
+from .language import is_foreign
 
+EMBEDDER = Embedder(Path(sys.argv[1]))
 FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "embed": Embedder(Path(sys.argv[1])).embed,
+    "embed": EMBEDDER.embed,
+    "are_foreign": lambda texts: [is_foreign(EMBEDDER.tokenizer, text) for text in texts],
     "cluster": cluster,
-    "divide": divide,
 }
 
 while True:

@@ -17,9 +17,9 @@ MAX_TOKENS = 32
 
 class Embedder:
     def __init__(self, folder: Path) -> None:
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(MAX_TOKENS)
+        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self.tokenizer.no_padding()
+        self.tokenizer.enable_truncation(MAX_TOKENS)
         options = onnxruntime.SessionOptions()
         # Spark already runs a task on every core.
         options.intra_op_num_threads = 1
@@ -31,7 +31,7 @@ class Embedder:
 
     def _embed(self, text: str) -> bytes:
         """An 8-bit model scales each batch as a whole, so in a batch, row order would matter."""
-        ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
+        ids = np.array([self.tokenizer.encode(text).ids], dtype=np.int64)
         inputs = {
             "input_ids": ids,
             "attention_mask": np.ones_like(ids),
