@@ -123,7 +123,7 @@ class Job:
 
     def rows(self, table):
         return Counter(
-            tuple(_aware(row).values()) for row in self.sql(f"FROM {{db}}.{table} SELECT *")
+            tuple(map(_comparable, row)) for row in self.sql(f"FROM {{db}}.{table} SELECT *")
         )
 
     def snapshots(self):
@@ -137,8 +137,9 @@ class Job:
         return {path for path in (self.warehouse / table).rglob("[!.]*") if path.is_file()}
 
 
-def _aware(row):
-    return {
-        name: value.astimezone(timezone.utc) if isinstance(value, datetime) else value
-        for name, value in row.asDict().items()
-    }
+def _comparable(value):
+    if isinstance(value, datetime):
+        return value.astimezone(timezone.utc)
+    if isinstance(value, (list, bytearray)):
+        return tuple(value)
+    return value

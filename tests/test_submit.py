@@ -63,5 +63,5 @@ def test_separate_executors_get_the_code_from_the_zip(tmp_path):
     assert result.returncode == 0, result.stdout
     summary = json.loads((tmp_path / "summary.json").read_text())
     assert summary["rowCounts"]["chat_conversations"] == 2000
-    assert "customs" in summary["gaps"][0]["label"].lower()
+    assert any("customs" in gap["label"].lower() for gap in summary["gaps"])
     assert len(list(home.glob("work/*/*/stderr"))) == 2

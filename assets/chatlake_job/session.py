@@ -50,7 +50,7 @@ def start() -> SparkSession:
     libraries = (
         f"{library.__name__} {library.__version__}" for library in (numpy, pandas, pyarrow)
     )
-    print(f"Python {platform.python_version()}", *libraries, sep=", ")
+    print(f"Python {platform.python_version()}", *libraries, sep=", ", file=sys.stderr)
     builder = SparkSession.builder.appName("chatlake")
     for key, value in SETTINGS.items():
         builder = builder.config(key, value)

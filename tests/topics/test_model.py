@@ -1,15 +1,18 @@
-"""Topics, labels and gaps without Spark, on the real model."""
+"""Topics and labels without Spark, on the real models."""
 
 import random
+from collections import Counter
 
+import numpy as np
 import pytest
 
 from chatlake_job.derive.words import parse_stopwords
-from chatlake_job.topics import areas, ranking, subjects
-from chatlake_job.topics.labels import Labeller, Question
+from chatlake_job.topics import subjects
+from chatlake_job.topics.labels import Labeller
 from chatlake_job.topics.phrases import phrases
-from chatlake_job.topics.ranking import Counts
-from chatlake_job.topics.runtime import Runtime
+from chatlake_job.topics.runtime import ENGLISH, GENERAL, Runtime
+from chatlake_job.topics.small_talk import small_talk_among
+from chatlake_job.topics.vectors import normalized, pack
 from harness import ASSETS, TOPIC_RUNTIME
 
 STOP = parse_stopwords((ASSETS / "stopwords.txt").read_text(encoding="utf-8"), [])
@@ -29,21 +32,104 @@ PARCELS = [
 ]
 
 
+FOREIGN_PASSWORDS = [
+    "He olvidado mi contraseña",
+    "Wie setze ich mein Passwort zurück?",
+    "Mon mot de passe ne marche plus",
+    "我忘记了密码",
+    "Как сбросить пароль?",
+]
+FOREIGN_PARCELS = [
+    "¿Dónde está mi paquete?",
+    "Mein Paket ist nicht angekommen",
+    "Mon colis est en retard",
+    "我的包裹在哪里",
+    "Где моя посылка?",
+]
+
+
 @pytest.fixture(scope="module")
 def runtime():
-    with Runtime(TOPIC_RUNTIME) as started:
+    with Runtime(TOPIC_RUNTIME, ENGLISH) as started:
         yield started
 
 
-def asked(runtime, texts, user=None):
-    return [subjects.Asked(user or text, e) for text, e in zip(texts, runtime.embed(texts))]
+@pytest.fixture(scope="module")
+def general():
+    with Runtime(TOPIC_RUNTIME, GENERAL) as started:
+        yield started
 
 
-def label(runtime, texts, **more):
-    [center] = runtime.embed(texts[:1])
-    questions = [Question(f"user {n}", text) for n, text in enumerate(texts)]
-    found = Labeller(runtime, STOP, 5).label(questions, center, **{"taken": [], **more})
-    return found and found.text
+@pytest.fixture(scope="module")
+def labeller(runtime):
+    return Labeller(runtime, STOP, 5)
+
+
+def asked(runtime, texts, user="user {}"):
+    pairs = enumerate(zip(texts, runtime.embed(texts)))
+    return [subjects.Asked(user and user.format(n), *pair) for n, pair in pairs]
+
+
+@pytest.fixture
+def label(runtime, labeller):
+    def label(texts, taken=(), **more):
+        questions = asked(runtime, texts)
+        center = subjects.center_of(questions)
+        found = labeller.label(questions, center, dict.fromkeys(taken, center), **more)
+        return found and found.text
+
+    return label
+
+
+def topics_of(runtime, sample):
+    found = dict(enumerate(subjects.discover(runtime, sample, {}, 5)))
+    return [topic for topic, _ in subjects.nearest([a.embedding for a in sample], found)]
+
+
+def test_questions_group_by_subject_in_any_language(general):
+    sample = asked(general, PASSWORDS + FOREIGN_PASSWORDS + PARCELS + FOREIGN_PARCELS)
+    assert topics_of(general, sample) in ([0] * 10 + [1] * 10, [1] * 10 + [0] * 10)
+    passwords = sample[:10]
+    label = Labeller(general, STOP, 5).label(passwords, subjects.center_of(passwords), {})
+    assert label.text == "Password reset"
+
+
+def test_the_english_model_makes_no_topic_of_a_language(runtime):
+    foreign = FOREIGN_PASSWORDS + FOREIGN_PARCELS
+    assert runtime.are_foreign(foreign + PASSWORDS + PARCELS) == [True] * 10 + [False] * 10
+    assert subjects.discover(runtime, asked(runtime, foreign * 3), {}, 5) == []
+
+
+def test_small_talk_is_told_in_any_spelling(general):
+    small_talk = {"hai", "helo", "higood morning", "Hallo zusammen", "hola que tal"}
+    others = {"refund", "VPN", "I need help with billing", "退款"}
+    assert small_talk_among(small_talk | others, general) == small_talk
+
+
+def test_near_equal_questions_with_no_user_are_one_person(runtime):
+    divorce = [
+        "How do I file for divorce from my husband?",
+        "how do i file for divorce from my husband",
+        "How can I file for a divorce from my husband?",
+        "I want to file for divorce from my husband, how?",
+        "What do I need to file for divorce from my husband?",
+    ]
+    assert len(subjects.discover(runtime, asked(runtime, divorce), {}, 5)) == 1
+    assert subjects.discover(runtime, asked(runtime, divorce * 3, None), {}, 5) == []
+    assert len(subjects.discover(runtime, asked(runtime, PASSWORDS, None), {}, 3)) == 1
+
+
+def test_a_loose_subject_that_holds_most_questions_is_split(runtime):
+    """Each question is mostly about flying, and more or less about one of eight troubles."""
+    rng = np.random.default_rng(1)
+    flying, *troubles = normalized(rng.normal(size=(9, 384)))
+    vectors = [
+        flying + rng.uniform(0, 0.8) * trouble + rng.normal(size=384) / 20
+        for trouble in troubles
+        for _ in range(100)
+    ]
+    sizes = Counter(runtime.cluster(list(map(pack, vectors)))).most_common(8)
+    assert all(50 <= size <= 125 for _, size in sizes)
 
 
 def test_an_embedding_does_not_depend_on_its_neighbors(runtime):
@@ -68,18 +154,56 @@ def test_a_refit_gives_an_id_to_the_closest_heir_alone(runtime):
     assert subjects.survivors([far, close, old], {9: old}) == {2: 9}
 
 
-def test_a_label_has_only_phrases_that_enough_users_wrote(runtime):
-    assert label(runtime, PASSWORDS) == "Password"
-    assert label(runtime, PASSWORDS[:4]) is None
-    assert label(runtime, ["My card wasn't accepted"] * 5) == "Card not accepted"
-    assert label(runtime, ["如何重置密码"] * 3 + ["重置密码失败"] * 3) == "重置密码"
+def test_a_label_has_only_phrases_that_enough_people_wrote(label):
+    assert label(["My Zyxwv wasn't accepted"] * 5) == "Zyxwv not accepted"
+    assert label(["My Zyxwv password fails"] * 4 + PASSWORDS) == "Password reset"
+    assert label(PASSWORDS[:4]) is None
 
 
-def test_a_label_stays_while_it_holds_and_is_never_another_topics(runtime):
+def test_a_phrase_without_spaces_is_whole(general):
+    questions = asked(general, ["我的积分过期了", "积分过期了吗", "为什么积分过期"] * 2)
+    found = Labeller(general, STOP, 5).label(questions, subjects.center_of(questions), {})
+    assert found.text == "积分过期"
+
+
+def test_a_group_with_no_shared_phrase_gets_a_general_name(label):
+    texts = [
+        "Is it raining?",
+        "Will it snow?",
+        "Forecast for Oslo",
+        "How hot is it?",
+        "Storms today?",
+    ]
+    assert label(texts) == "Weather"
+
+
+@pytest.mark.parametrize("name", ["Alexis", "Jennifer", "Schmidt", "Luís", "rahul"])
+def test_a_label_names_no_person(label, name):
+    assert name.lower() not in label([f"Book a visit with {name}"] * 5).lower()
+
+
+def test_greetings_are_no_topic(label):
+    assert (
+        label(["hello, good day to you", "hi hi, good morning sir", "hey there my friend"] * 2)
+        is None
+    )
+
+
+def test_a_label_stays_while_it_holds_and_is_never_another_topics(label):
     texts = ["Gift cards expire"] * 5
-    assert label(runtime, texts, former="Expire") == "Expire"
-    assert label(runtime, texts, former="Vouchers") == "Gift cards expire"
-    assert label(runtime, texts, taken=["Gift-card expires"]) in ("Gift cards", "Cards expire")
+    assert label(texts, former="Expire") == "Expire"
+    assert label(texts, former="Vouchers") == "Gift cards expire"
+    assert label(texts, taken=["Gift-card expires"]) == "Gift cards expire (2)"
+
+
+def test_a_new_topic_with_nothing_to_tell_it_from_another_is_none(label):
+    assert (
+        label(PASSWORDS[1:] + FOREIGN_PASSWORDS[:1], taken=["Password reset"])
+        == "Password reset (2)"
+    )
+    assert (
+        label(PASSWORDS[1:] + FOREIGN_PASSWORDS[:1], taken=["Password reset"], is_new=True) is None
+    )
 
 
 @pytest.mark.parametrize(
@@ -90,37 +214,15 @@ def test_no_phrase_has_an_address_or_a_number(private):
     assert {use.text for use in phrases(f"invoice {private} 2FA", STOP)} == {"invoice", "2FA"}
 
 
-def test_an_area_is_named_after_what_its_labels_share():
-    assert areas.name(["Top-up failed", "Auto top-up", "Top up, fees"], STOP) == "Top-up"
-    assert areas.name(["Refund, order", "Payout"], STOP) == "Refund / Payout"
+def test_no_phrase_has_a_street():
+    question = "Deliver pizza to the Old Maple Street, Springfield"
+    assert {use.text for use in phrases(question, STOP)} == {"Deliver", "pizza", "Deliver pizza"}
 
 
 def test_a_broken_runtime_says_why(tmp_path):
     (tmp_path / "packages").symlink_to(TOPIC_RUNTIME / "packages")
     with (
         pytest.raises(RuntimeError, match=r"status 1\..*No such file"),
-        Runtime(tmp_path) as broken,
+        Runtime(tmp_path, GENERAL) as broken,
     ):
         broken.embed(["x" * 200_000])
-
-
-def test_neither_the_largest_topic_nor_three_of_three_is_a_gap():
-    counts = {
-        None: Counts(500, 100),
-        1: Counts(5000, 500),
-        2: Counts(3, 3),
-        3: Counts(40, 20),
-        4: Counts(100, 60),
-    }
-    assert ranking.gaps(counts) == [4, 3]
-    assert ranking.gaps({}) == []
-
-
-def test_a_topic_ranks_by_the_signal_in_which_it_stands_out_most():
-    counts = {
-        1: Counts(5000, 500, thumbs_down=100),
-        2: Counts(100, 40, thumbs_down=20),
-        3: Counts(100, 10, thumbs_down=70),
-        4: Counts(100, 10, failed=10),
-    }
-    assert ranking.gaps(counts) == [3, 2, 4]

@@ -49,8 +49,7 @@ def _topics(inputs: Inputs) -> DataFrame | None:
 
 def _updated(inputs: Inputs, runtime: Runtime, model: str, stored: list[Topic]) -> list[Topic]:
     live = [topic for topic in stored if topic.center]
-    if all(topic.model == model for topic in live):
-        _forget_lost_questions(inputs, live)
+    _forget_lost_questions(inputs, live)
     fit = fingerprint([VERSION, model, inputs.options.topic_fit])
     size = inputs.row_count(questions.TABLE)
     template = Topic(0, model, fit, stored_topics.fit_number(stored) + 1, size)
@@ -91,11 +90,10 @@ def _forget_lost_questions(inputs: Inputs, topics: list[Topic]) -> None:
 
 
 def _fitted(inputs: Inputs, runtime: Runtime, template: Topic, stored: list[Topic]) -> list[Topic]:
-    """A topic that survives a refit keeps its id, and its label if that still holds."""
+    """A topic that survives a refit keeps its id."""
     openings = _openings(inputs)
-    live = {topic.topic_id: topic for topic in stored if topic.center}
-    founders = topic_samples.founders(openings, live.values())
-    former = {i: t.center for i, t in live.items() if t.center and t.model == template.model}
+    founders = topic_samples.founders(openings, stored)
+    former = centers_of(topic for topic in stored if topic.model == template.model)
     former |= {topic_id: subjects.center_of(asked) for topic_id, asked in founders.items()}
 
     found = _discover(inputs, runtime, openings, {})
@@ -104,9 +102,6 @@ def _fitted(inputs: Inputs, runtime: Runtime, template: Topic, stored: list[Topi
     topics = [
         replace(template, topic_id=heirs.get(n, -1 - n), center=c) for n, c in enumerate(found)
     ]
-    for topic in topics:
-        if topic.topic_id in live and live[topic.topic_id].fit == template.fit:
-            topic.label = live[topic.topic_id].label
     return _numbered(_labelled(inputs, runtime, openings, topics, topics), stored)
 
 

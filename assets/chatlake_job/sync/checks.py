@@ -10,10 +10,9 @@ from pyspark.sql import functions as F
 from .. import intake
 from ..iceberg import purge
 from ..iceberg.lake import Lake
-from ..intake import RawFile
 from ..options import CALL_LOGS, Options
 from ..refusal import QUOTED, Refusal, place, quoted
-from ..tables import CHAT_RECORDS, CHATS, ORGANIZATIONS
+from ..tables import CHAT_RECORDS, CHATS, ORGANIZATIONS, USERS
 from .files import Files
 from .index import SOURCE_ROWS, RecordCounts
 
@@ -41,12 +40,15 @@ def check_not_missing(lake: Lake, options: Options, files: Files) -> None:
 
 
 def check_not_emptied(
-    lake: Lake, options: Options, files: Sequence[RawFile], counts: Mapping[str, RecordCounts]
+    lake: Lake, options: Options, files: Files, counts: Mapping[str, RecordCounts]
 ) -> None:
     for export in intake.exports(options):
         stored = lake.row_count(CHATS if export is CHAT_RECORDS else export)
         if stored and not (counts[export.name].current or counts[export.name].erased):
-            name = next((file.name for file in files if file.export is export), None)
+            name = next((file.name for file in files.listed if file.export is export), None)
+            # Other data has taken the place of all files, as after the sample.
+            if not name and files.are_all_gone and export in (ORGANIZATIONS, USERS):
+                continue
             fault = f"({name}) has no valid rows" if name else "is missing"
             raise Refusal(
                 f"the export {export.name} {fault}, but its table has {stored:,}. Export it again, "

@@ -26,6 +26,7 @@ class Files:
     versions: dict[str, str]  # By name. New rules for reading make a new version of every file.
     unchanged: dict[str, FileNotes]  # Those whose records state_source_rows already holds.
     gone: list[str]  # The files that the last run read, and that are no longer there.
+    are_all_gone: bool  # Whether there were such files, and none of them is left.
     missing: str | None  # Why to refuse, if the tables need a file of conversations.
     state: dict[str, object]  # For state_source_rows and state_source_files to record.
     full_run_reason: str | None
@@ -68,6 +69,7 @@ def compare_files(lake: Lake, options: Options) -> Files:
         versions,
         unchanged,
         gone,
+        bool(gone) and len(gone) == len(known),
         listing.missing,
         state,
         reason,

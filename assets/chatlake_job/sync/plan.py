@@ -130,7 +130,7 @@ def _find_writes(
     has_lost_files = files.gone and not options.keeps_history
     removals = history.removal_warnings(stored, rows, files.gone) if has_lost_files else []
     if not options.allow_empty:
-        check_not_emptied(lake, options, files.listed, counts)
+        check_not_emptied(lake, options, files, counts)
         check_removals_can_be_undone(lake, files, removals)
     check_history_is_kept(lake, options)
 

@@ -12,7 +12,7 @@ LEAST_CHATS = 10
 # several templates, if it always leads up to more text.
 TEMPLATE_SHARE = 0.1
 
-_SENTENCE = re.compile(r".+?(?:[.!?:]+(?=\s)|[\]>。！？：\n]|$)", re.DOTALL)
+_SENTENCE = re.compile(r".+?(?:[.!?:]+(?=\s)|[\]>。！？：\n]|(?=</)|$)", re.DOTALL)
 # Templates fill in dates and ids.
 _VARYING = re.compile(r"\b\w*\d\w*|\s+", re.ASCII)
 

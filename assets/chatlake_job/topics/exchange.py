@@ -23,7 +23,9 @@ SCRAP_BYTES = 5
 _GO_ON = re.compile(r"\W*(?:(?:yes|yeah|sure|please)\b(?!.*thank)|\d)", re.IGNORECASE)
 _QUESTION_MARK = re.compile("[?？؟]")
 # Thai, Japanese and Chinese have no spaces, so their words are guessed from their length.
-_WORD = re.compile(r"[\u0e00-\u0e7f]{1,5}|[\u3040-\u9fff]{1,2}|[^\s\u0e00-\u0e7f\u3040-\u9fff]+")
+_WORD = re.compile(
+    r"[\u0e00-\u0e7f]{1,5}|[\u3040-\u9fff]{1,2}|[^\s\u0e00-\u0e7f\u3000-\u9fff？！，]+"
+)
 
 
 class Message(NamedTuple):

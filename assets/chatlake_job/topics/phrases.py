@@ -31,7 +31,7 @@ IDENTIFYING = re.compile(r"@|\w[./\\:_]+\w|\d\D*\d\D*\d|^\W*\d+\W*$", re.ASCII)
 # A street, with the two words on either side that may name it and its town.
 STREET = re.compile(
     r"(\S+ ){0,2}\b(street|avenue|ave|road|boulevard|lane|rue|calle|avenida|rua|ulica|улица"
-    r"|\w*(straße|strasse|straat))\b( \S+){0,2}",
+    r"|\w*(straße|strasse|straat))\b,?( \S+){0,2}",
     re.IGNORECASE,
 )
 

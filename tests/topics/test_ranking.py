@@ -1,0 +1,126 @@
+"""The rule for gaps, on eight weeks of seeded chats."""
+
+import random
+from datetime import date, timedelta
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from chatlake_job.topics import ranking, tally
+from chatlake_job.topics.vectors import pack
+
+DAYS = [date(2025, 3, 3) + timedelta(days=n) for n in range(56)]
+USUAL, STORY = 0.05, 99
+
+
+class Chats:
+    """Twelve ordinary topics, of which the first is ten times as large."""
+
+    def __init__(self, seed):
+        self.rng, self.rows = random.Random(seed), []
+        for topic in range(1, 13):
+            self.add(topic, 30 if topic == 1 else 3, USUAL)
+
+    def add(self, topic, a_day, rate, days=slice(None), rated=0.1, **cells):
+        rng = self.rng
+        self.rows += [
+            {
+                "topic_id": topic,
+                "day": day,
+                "asker": f"user {rng.randrange(100_000)}",
+                "embedding": None,
+                "unanswered": float(rng.random() < rate),
+                "thumbs_down": float(rng.random() < 0.3) if rng.random() < rated else np.nan,
+                **cells,
+            }
+            for day in DAYS[days]
+            for _ in range(a_day)
+        ]
+
+    def gaps(self):
+        topics = pd.DataFrame(self.rows).groupby("topic_id")
+        return ranking.gaps(pd.concat(tally.by_day(rows) for _, rows in topics), DAYS, 5)
+
+    def states(self):
+        return {gap.topic_id: gap.state for gap in self.gaps()}
+
+
+@pytest.fixture(params=[1, 2, 3])
+def chats(request):
+    return Chats(request.param)
+
+
+def test_chance_size_and_being_rated_make_no_gap(chats):
+    chats.add(STORY, 1, 1, slice(-3, None))
+    chats.add(STORY + 1, 5, USUAL, rated=0.9)
+    chats.add(STORY + 2, 200, 0.07)
+    assert chats.gaps() == []
+
+
+def test_a_gap_that_has_just_opened_is_new(chats):
+    chats.add(STORY, 10, 0.01, slice(-7))
+    chats.add(STORY, 10, 0.45, slice(-7, None))
+    [gap] = chats.gaps()
+    assert (gap.state, gap.signal) == ("new", "unanswered")
+    assert abs((gap.since - DAYS[-7]).days) <= 1
+    assert (gap.rate, gap.people_a_week) == (
+        pytest.approx(0.45, abs=0.15),
+        pytest.approx(28, abs=10),
+    )
+    assert (gap.rate_before, gap.usual_rate) == pytest.approx((0.01, USUAL), abs=0.02)
+
+
+def test_a_gap_that_opened_and_closed_is_fixed_and_comes_last(chats):
+    for days, rate in ((slice(14), USUAL), (slice(14, 35), 0.8), (slice(35, None), USUAL)):
+        chats.add(STORY, 10, rate, days)
+    chats.add(STORY + 1, 2, 0.5)
+    ongoing, fixed = chats.gaps()
+    assert (ongoing.state, ongoing.since, ongoing.rate_before) == ("ongoing", DAYS[0], None)
+    assert (fixed.state, fixed.since) == ("fixed", DAYS[35])
+    assert fixed.rate_before == pytest.approx(0.8, abs=0.1)
+
+
+def test_neither_silence_nor_half_a_fix_is_a_fix(chats):
+    chats.add(STORY, 10, 0.9, slice(21))
+    chats.add(STORY + 1, 10, 0.9, slice(-10))
+    chats.add(STORY + 1, 10, 0.45, slice(-10, None))
+    assert list(chats.states().items()) == [(STORY + 1, "ongoing"), (STORY, "ongoing")]
+
+
+@pytest.mark.parametrize("rate", [0, 1])
+@pytest.mark.parametrize("topic", [2, STORY])
+@pytest.mark.parametrize("asker", ["monitor", None])
+def test_a_health_check_neither_makes_a_gap_nor_hides_one(asker, topic, rate):
+    chats, noise = Chats(1), np.random.default_rng(1)
+    chats.add(STORY, 3, 0.5)
+    question = noise.normal(size=384)
+    for _ in range(90):
+        reworded = pack(question + noise.normal(size=384) / 5)
+        chats.add(topic, 1, rate, asker=asker, embedding=reworded)
+    assert chats.states() == {STORY: "ongoing"}
+
+
+def test_one_person_is_no_gap_however_long_they_try(chats):
+    chats.add(STORY, 5, 1, asker="one")
+    assert chats.gaps() == []
+
+
+def test_gaps_do_not_move_the_usual_rate(chats):
+    chats.add(STORY, 100, 0.9)
+    chats.add(STORY + 1, 3, 0.3)
+    assert [gap.usual_rate for gap in chats.gaps()] == pytest.approx([USUAL] * 2, abs=0.02)
+
+
+def test_an_outage_of_every_topic_is_no_gap(chats):
+    for row in chats.rows:
+        if row["day"] in DAYS[-2:]:
+            row["unanswered"] = float(chats.rng.random() < 0.6)
+    assert chats.gaps() == []
+
+
+def test_thumbs_are_a_share_of_the_rated_chats(chats):
+    chats.add(STORY, 20, USUAL, rated=0)
+    chats.add(STORY, 1, USUAL, thumbs_down=1.0)
+    [gap] = chats.gaps()
+    assert (gap.signal, gap.rate, gap.people) == ("thumbs_down", 1, len(DAYS))
