@@ -10,7 +10,7 @@ from pathlib import Path
 
 import make_sample
 
-CHATS, USERS = 200_000, 20_000
+CHATS, USERS = 100_000, 20_000
 
 
 def write_support_chats(folder: Path) -> None:

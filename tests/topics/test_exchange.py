@@ -104,6 +104,11 @@ def test_a_chat_waits_if_it_ends_with_a_question():
     assert not exchange("Refund?", ANSWER, "Splendid, that will do for today").is_waiting
 
 
+def find_boilerplate(chats):
+    openings = set(map(boilerplate.opening_of, chats))
+    return boilerplate.common(openings) | boilerplate.templates(openings)
+
+
 QUESTIONS = [
     f"{verb} my {thing}." for verb in ("Fix", "Find", "Ship", "Swap") for thing in "abcdefghij"
 ]
@@ -119,18 +124,35 @@ QUESTIONS = [
 )
 def test_what_most_chats_open_with_is_the_applications(template):
     messages = [template.format(question=q, n=n) for n, q in enumerate(QUESTIONS)]
-    found = boilerplate.find({(message,) for message in messages})
+    found = find_boilerplate({(message,) for message in messages})
     assert [boilerplate.without(found, message) for message in messages] == QUESTIONS
 
 
 def test_a_whole_first_exchange_and_a_rarer_template_are_too():
     openings = {("Start the session", question) for question in QUESTIONS}
     openings |= {(f"[Mobile app] {question}",) for question in QUESTIONS[:12]}
-    found = boilerplate.find(openings)
+    found = find_boilerplate(openings)
     assert boilerplate.without(found, "Start the session") == ""
     assert boilerplate.without(found, "[Mobile app] Fix my a.") == "Fix my a."
 
 
 def test_a_popular_question_is_the_users():
     openings = {("Where is my order?", f"It is {question}") for question in QUESTIONS[:20]}
-    assert not boilerplate.find(openings | {(question,) for question in QUESTIONS})
+    assert not find_boilerplate(openings | {(question,) for question in QUESTIONS})
+
+
+def test_neither_a_health_check_nor_a_usual_objection_is_the_applications():
+    chats = {(f"Where is order {n}?",) for n in range(500)}
+    chats |= {(f"Be brief: {question}",) for question in QUESTIONS}
+    chats |= {(f"Be brief: {q}", f"That didn't work. {q}") for q in QUESTIONS[:15]}
+    assert find_boilerplate(chats) == {"Bebrief:"}
+
+
+def test_a_refused_greeting_does_not_swallow_the_question():
+    assert exchange("helo sir", NON_ANSWER, LONG, ANSWER).questions == [
+        Question(0, f"helo sir\n{LONG}")
+    ]
+
+
+def test_without_any_reply_only_the_opening_counts():
+    assert exchange(LONG, OTHER).questions == [Question(0, LONG)]

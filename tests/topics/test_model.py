@@ -102,7 +102,7 @@ def test_the_english_model_makes_no_topic_of_a_language(runtime):
 
 def test_small_talk_is_told_in_any_spelling(general):
     small_talk = {"hai", "helo", "higood morning", "Hallo zusammen", "hola que tal"}
-    others = {"refund", "VPN", "I need help with billing", "退款"}
+    others = {"refund", "VPN", "I need help with billing", "退款", "logout", "annuler"}
     assert small_talk_among(small_talk | others, general) == small_talk
 
 
@@ -116,7 +116,8 @@ def test_near_equal_questions_with_no_user_are_one_person(runtime):
     ]
     assert len(subjects.discover(runtime, asked(runtime, divorce), {}, 5)) == 1
     assert subjects.discover(runtime, asked(runtime, divorce * 3, None), {}, 5) == []
-    assert len(subjects.discover(runtime, asked(runtime, PASSWORDS, None), {}, 3)) == 1
+    assert subjects.discover(runtime, asked(runtime, PASSWORDS, None), {}, 3) == []
+    assert len(subjects.discover(runtime, asked(runtime, PASSWORDS * 2, None), {}, 3)) == 1
 
 
 def test_a_loose_subject_that_holds_most_questions_is_split(runtime):
@@ -177,9 +178,12 @@ def test_a_group_with_no_shared_phrase_gets_a_general_name(label):
     assert label(texts) == "Weather"
 
 
-@pytest.mark.parametrize("name", ["Alexis", "Jennifer", "Schmidt", "Luís", "rahul"])
+@pytest.mark.parametrize(
+    "name", ["Alexis", "Jennifer", "Schmidt", "Luís", "rahul", "Thandiwe Dlamini"]
+)
 def test_a_label_names_no_person(label, name):
-    assert name.lower() not in label([f"Book a visit with {name}"] * 5).lower()
+    found = label([f"Book a visit with {name}"] * 5)
+    assert not set(name.lower().split()) & set(found.lower().split())
 
 
 def test_greetings_are_no_topic(label):

@@ -124,3 +124,39 @@ def test_thumbs_are_a_share_of_the_rated_chats(chats):
     chats.add(STORY, 1, USUAL, thumbs_down=1.0)
     [gap] = chats.gaps()
     assert (gap.signal, gap.rate, gap.people) == ("thumbs_down", 1, len(DAYS))
+
+
+@pytest.mark.parametrize("day", [-1, -5])
+def test_an_outage_changes_no_state(chats, day):
+    chats.add(STORY, 10, 0.45)
+    chats.add(STORY + 1, 10, 0.6, slice(21))
+    chats.add(STORY + 1, 10, USUAL, slice(21, None))
+    for row in chats.rows:
+        if row["day"] == DAYS[day]:
+            row["unanswered"] = float(chats.rng.random() < 0.9)
+    assert chats.states() == {STORY: "ongoing", STORY + 1: "fixed"}
+
+
+def test_a_topic_that_improves_less_than_all_others_is_not_fixed(chats):
+    for row in chats.rows:
+        if row["day"] in DAYS[:28]:
+            row["unanswered"] = float(chats.rng.random() < 0.3)
+    chats.add(STORY, 10, 0.7, slice(28))
+    chats.add(STORY, 10, 0.3, slice(28, None))
+    [gap] = chats.gaps()
+    assert (gap.state, gap.usual_rate) == ("ongoing", pytest.approx(USUAL, abs=0.03))
+
+
+def test_a_state_outlasts_further_changes(chats):
+    for days, rate in ((slice(20), 0.6), (slice(20, 40), 0.1), (slice(40, None), 0)):
+        chats.add(STORY, 40, rate, days)
+    for days, rate in ((slice(-8), USUAL), (slice(-8, -4), 0.3), (slice(-4, None), 0.8)):
+        chats.add(STORY + 1, 40, rate, days)
+    assert chats.states() == {STORY: "fixed", STORY + 1: "new"}
+
+
+def test_an_export_with_only_thumbs_down_has_no_gap_in_them(chats):
+    chats.add(STORY, 20, USUAL)
+    for row in chats.rows:
+        row["thumbs_down"] = 1.0
+    assert chats.gaps() == []

@@ -32,7 +32,6 @@ SEARCHED_BYTES = 16 << 20
 # The application's text is sought in this many messages, from the first positions of chats.
 SAMPLED_MESSAGES, OPENING_POSITIONS = 1500, 6
 LONGEST_INSTRUCTIONS = 20_000
-# A run with fewer chats also looks at the days before.
 ENOUGH_OPENINGS, EARLIER_DAYS = 50, 28
 
 FLAGS = ("unanswered", "handed_over", "objected", "is_waiting")
@@ -83,17 +82,26 @@ def _signals(options: Options) -> Signals:
 
 def _boilerplate(inputs: Inputs) -> frozenset[str]:
     openings = _openings(inputs.changed(MESSAGES))
-    if inputs.days and len(openings) < ENOUGH_OPENINGS:
+    templates, common = boilerplate.templates(openings), boilerplate.common(openings)
+    # One day may be too quiet to tell, or an outage may have made everyone ask the same.
+    if inputs.days and (len(openings) < ENOUGH_OPENINGS or common - templates):
         days = with_days_before(inputs.days, EARLIER_DAYS)
         openings = _openings(inputs.read(MESSAGES).where(on_days(MESSAGES, days)))
-    return boilerplate.find(openings)
+        templates, common = (
+            templates | boilerplate.templates(openings),
+            boilerplate.common(openings),
+        )
+    return templates | common
 
 
 def _openings(messages: DataFrame) -> set[boilerplate.Opening]:
     first = messages.where(_is_user() & (F.col("position") < OPENING_POSITIONS))
     heads = first.select("chat_id", "position", F.substring("text", 1, LONGEST_INSTRUCTIONS))
     sample = heads.orderBy(F.xxhash64("chat_id"), "position").limit(SAMPLED_MESSAGES).collect()
-    return {tuple(text for *_, text in rows) for _, rows in groupby(sample, key=itemgetter(0))}
+    return {
+        boilerplate.opening_of(text for *_, text in rows)
+        for _, rows in groupby(sample, key=itemgetter(0))
+    }
 
 
 def _find(

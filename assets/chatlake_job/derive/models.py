@@ -10,6 +10,7 @@ from pyspark.sql import functions as F
 
 from ..options import Options
 from ..topics.runtime import ENGLISH, GENERAL, Runtime, models_in
+from .topic_samples import asker_or_wording
 
 SAMPLE = 2000
 # The shares of foreign questions at which a lake leaves the English model, and returns to it.
@@ -41,8 +42,8 @@ def choose(options: Options, questions: DataFrame, former: str | None) -> str:
     by_chance = F.xxhash64("chat_id", "question")
     with open_runtime(options, models[ENGLISH]) as runtime:
         for order in ([by_chance], [F.desc("day"), by_chance]):
-            sample = questions.orderBy(*order).limit(SAMPLE).select("question").collect()
-            are_foreign = runtime.are_foreign(list({row.question for row in sample}))
+            sample = questions.orderBy(*order).limit(SAMPLE).select(asker_or_wording(), "question")
+            are_foreign = runtime.are_foreign(list(dict(map(tuple, sample.collect())).values()))
             if sum(are_foreign) > limit * len(are_foreign):
                 return models[GENERAL]
     return models[ENGLISH]

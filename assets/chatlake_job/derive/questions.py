@@ -70,6 +70,8 @@ def _askers(asked: DataFrame, enough: int) -> int:
 
 def _embedded(inputs: Inputs, model: str) -> DataFrame:
     stored = inputs.previous().where(on_days(TABLE, inputs.days) & (F.col("model") == model))
+    # Format version 2 stored small talk too.
+    stored = stored.where("kind IS NOT NULL")
     known = stored.select("question", "embedding").dropDuplicates(["question"])
     chats = inputs.shared(exchanges.exchanges).count()
     tasks = max(math.ceil(chats / CHATS_OF_A_TASK), 1 if chats < FEW_CHATS else 2)

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from datetime import date
 
-from pyspark.sql import DataFrame, Row, Window
+from pyspark.sql import Column, DataFrame, Row, Window
 from pyspark.sql import functions as F
 
 from ..topics.subjects import BELONGS, Asked
@@ -23,6 +23,11 @@ MEMBERS = 150
 
 def asked(row: Row) -> Asked:
     return Asked(row.asker, row.question, bytes(row.embedding))
+
+
+def asker_or_wording() -> Column:
+    """A quick stand-in for the person, which is the same for all chats of a health check."""
+    return F.coalesce("asker", F.regexp_replace("question", r"\S*\d\S*", ""))
 
 
 def to_cluster(questions: DataFrame) -> list[Asked]:
@@ -73,7 +78,6 @@ def _among(rows: DataFrame, column: str, hashes: Collection[int]) -> list[Row]:
 
 def _with_turns(rows: DataFrame, *keys: str) -> DataFrame:
     """Everyone has a turn before anyone has two, so that a health check crowds nobody out."""
-    person = F.coalesce("asker", F.regexp_replace("question", r"\S*\d\S*", ""))
     return rows.withColumn(
-        "turn", F.row_number().over(Window.partitionBy(*keys, person).orderBy("digest"))
+        "turn", F.row_number().over(Window.partitionBy(*keys, asker_or_wording()).orderBy("digest"))
     )

@@ -11,8 +11,8 @@ from .courtesies import question_of
 
 # How much of a message's start is read.
 HEAD_LENGTH = 400
-# The user's first messages are joined until they have this many words.
-OPENING_WORDS = 6
+# The user's first messages are joined until they have this many words, or else fail.
+OPENING_WORDS, GREETING_WORDS = 6, 3
 # A later message with fewer words, such as "and in Spain?", leans on the ones before it.
 LATER_WORDS = 4
 LATER_QUESTIONS = 2
@@ -91,11 +91,11 @@ def _read_turn(
     asked = [
         Question(message.position, text, was_asked and not _QUESTION_MARK.search(text))
         for message in said
-        if (text := question_of(message.head))
+        if (text := question_of(message.head)) and not (last_reply and message.is_objection)
     ]
     is_first_trouble = not exchange.went_badly
-    for question in asked if is_first_trouble else ():
-        _add(exchange.questions, question)
+    for question in asked:
+        _add(exchange.questions, question, is_first_trouble, is_later=bool(last_reply))
     if not exchange.questions:
         return
 
@@ -110,15 +110,16 @@ def _read_turn(
         exchange.reply_position = next((m.position for m in failed or replies[-1:]), None)
 
 
-def _add(questions: list[Question], new: Question) -> None:
+def _add(questions: list[Question], new: Question, is_going_well: bool, is_later: bool) -> None:
+    """Once a chat has failed, only an opening that may be a mere greeting still grows."""
     if not questions:
         questions.append(new)
         return
     opening = questions[0]
-    if _words(opening.text) < OPENING_WORDS:
+    if _words(opening.text) < (OPENING_WORDS if is_going_well else GREETING_WORDS):
         position = new.position if _is_scrap(questions) else opening.position
         questions[0] = Question(position, f"{opening.text}\n{new.text}")
-    if _words(new.text) >= LATER_WORDS and new.position != questions[0].position:
+    if is_going_well and is_later and _words(new.text) >= LATER_WORDS:
         questions.append(new)
 
 

@@ -134,7 +134,7 @@ class Labeller:
         # Longer phrases are rarer, but say more.
         offered.sort(key=lambda phrase: -len(phrase.writers) * min(len(stems(phrase.text)), 3))
         listed = [phrase for phrase in offered if not _is_part(phrase, offered)][:SHORTLIST]
-        names = self._person_names.among({word for p in listed for word in p.text.split()})
+        names = self._person_names.words_in([phrase.text for phrase in listed])
         listed = [phrase for phrase in listed if names.isdisjoint(phrase.text.split())]
         if not listed:
             return

@@ -23,30 +23,41 @@ OTHER_WORDS = """
     Christian Monday March VPN PDF API IBAN Sir Daughter President Name Person Pedido Cuenta Tarjeta
     Commande Livraison Konto Lieferung Conta Entrega Ordine Sveglia Pesanan Sipariş Заказ Оплата طلب
     订单 注文 결제 Mañana Quero Comment Warum Burger Salad""".split()
+FULL_NAMES = """John Smith, Maria Garcia, Amber Stone, Mark Hill, Chinedu Okoro, Li Na, Rose Baker,
+    Anil Gupta, Joy Banks, Sven Berg"""
+OTHER_PAIRS = "Google Drive, Amazon Prime, New York, Black Friday, Visa Debit, Holiday Inn"
 RIDGE = 0.5
 # A word that people do not write as a name, such as "bill" or "SAML", must be more like one.
 IS_NAME, IS_NAME_IN_OTHER_CASE = 0.5, 0.65
+# Two capitalized words in a row are often a name whose parts are rare.
+IS_FULL_NAME = 0.37
 
 
 class PersonNames:
     def __init__(self, runtime: Runtime, no_names: Sequence[bytes]) -> None:
         """Takes the embeddings of further texts that are no names."""
         self._runtime = runtime
-        examples = _with_intercept([*runtime.embed(NAMES + OTHER_WORDS), *no_names])
-        is_name = np.arange(len(examples)) < len(NAMES)
+        names = [*NAMES, *map(str.strip, FULL_NAMES.split(","))]
+        others = [*OTHER_WORDS, *OTHER_PAIRS.split(", ")]
+        examples = _with_intercept([*runtime.embed(names + others), *no_names])
+        is_name = np.arange(len(examples)) < len(names)
         penalty = RIDGE * np.eye(examples.shape[1])
         self._weights = np.linalg.solve(examples.T @ examples + penalty, examples.T @ is_name)
 
-    def among(self, words: Collection[str]) -> set[str]:
-        if not words:
+    def words_in(self, phrases: Collection[str]) -> set[str]:
+        """The words of these phrases that are a person's name, or a part of one."""
+        least = {}
+        for words in map(str.split, phrases):
+            for word in words:
+                is_other_case = word.islower() or word.isupper()
+                least[word] = IS_NAME_IN_OTHER_CASE if is_other_case else IS_NAME
+            pairs = map(" ".join, zip(words, words[1:]))
+            least |= {pair: IS_FULL_NAME for pair in pairs if pair.istitle()}
+        if not least:
             return set()
-        as_names = [word.removesuffix("'s").capitalize() for word in words]
-        scores = _with_intercept(self._runtime.embed(as_names)) @ self._weights
-        return {
-            word
-            for word, score in zip(words, scores)
-            if score >= (IS_NAME_IN_OTHER_CASE if word.islower() or word.isupper() else IS_NAME)
-        }
+        embeddings = self._runtime.embed([text.removesuffix("'s").title() for text in least])
+        scores = zip(least, _with_intercept(embeddings) @ self._weights)
+        return {word for text, score in scores if score >= least[text] for word in text.split()}
 
 
 def _with_intercept(embeddings: Sequence[bytes]) -> Array:

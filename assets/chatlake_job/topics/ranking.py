@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -52,8 +53,38 @@ class _Period:
     def rate(self) -> float:
         return self.hits / self.asked
 
+    @property
+    def excess(self) -> float:
+        return self.rate - self.usual_rate
+
     def is_gap(self, min_users: int) -> bool:
         return self.people >= min_users and rates.stands_out(self.hits, self.asked, self.usual_rate)
+
+
+@dataclass(frozen=True)
+class _History:
+    """One signal of one topic. The arrays have a value for each of the days."""
+
+    topic_id: int
+    days: Sequence[date]
+    usual_rates: Array
+    hits: Array
+    asked: Array
+    last_hits: Array
+
+    def period(self, start: int, end: int) -> _Period:
+        days, asked = self.days[start:end], self.asked[start:end]
+        ages = np.array([(days[-1] - day).days for day in days])
+        # Less than a week counts as one, so that a single bad day is not taken for seven.
+        weeks = np.clip(ages[0] + 1, 7, VOLUME_DAYS) / 7
+        return _Period(
+            days[0],
+            float(self.hits[start:end].sum()),
+            float(asked.sum()),
+            float(np.average(self.usual_rates[start:end], weights=asked)),
+            int(self.last_hits[start:].sum()),
+            float(asked[ages < VOLUME_DAYS].sum() / weeks),
+        )
 
 
 def gaps(tallies: pd.DataFrame, days: Sequence[date], min_users: int) -> list[Gap]:
@@ -61,8 +92,8 @@ def gaps(tallies: pd.DataFrame, days: Sequence[date], min_users: int) -> list[Ga
     found = [
         gap
         for signal, rows in tallies.groupby("signal")
-        for topic_id, periods in _periods(rows, days, min_users)
-        if (gap := _gap(topic_id, signal, periods, days[-1], min_users))
+        for history in _histories(rows, days)
+        if history.last_hits.sum() >= min_users and (gap := _gap(history, signal, min_users))
     ]
     gravest: dict[int, Gap] = {}
     for gap in sorted(found, key=_order):
@@ -75,55 +106,39 @@ def _order(gap: Gap) -> tuple[bool, int, float, int, int]:
     return is_fixed, -gap.since.toordinal() * is_fixed, -gap.gravity, -gap.people, gap.topic_id
 
 
-def _periods(
-    tallies: pd.DataFrame, days: Sequence[date], min_users: int
-) -> Iterator[tuple[int, list[_Period]]]:
-    """Takes one signal's tallies. Leaves out the topics in which too few people have it."""
+def _histories(tallies: pd.DataFrame, days: Sequence[date]) -> list[_History]:
+    """Takes one signal's tallies. An outage is no one topic's gap, so its days count as empty."""
     wide = tallies.pivot(index="topic_id", columns="day")
     asked, hits, last_hits = (
         wide[name].reindex(columns=days).fillna(0).to_numpy(float)
         for name in ("asked", "hits", "last_hits")
     )
-    overall = rates.typical(hits.sum(axis=1), asked.sum(axis=1))
-
-    def period(row: int, start: int, end: int) -> _Period:
-        all_hits, all_asked = (counts[:, start:end].sum(axis=1) for counts in (hits, asked))
-        others = np.arange(len(hits)) != row
-        usual_rate = rates.typical_in_period(all_hits[others], all_asked[others], overall)
-        people = int(last_hits[row, start:].sum())
-        volume = _a_week(asked[row, start:end], days[start:end])
-        return _Period(
-            days[start], float(all_hits[row]), float(all_asked[row]), usual_rate, people, volume
-        )
-
-    for row, topic_id in enumerate(wide.index.tolist()):
-        if last_hits[row].sum() >= min_users:
-            yield topic_id, [period(row, *span) for span in rates.periods(hits[row], asked[row])]
+    usual = rates.usual_by_day(hits, asked)
+    counts = ~np.isnan(usual)
+    return [
+        _History(topic_id, days, np.nan_to_num(usual), *series)
+        for topic_id, *series in zip(wide.index.tolist(), hits * counts, asked * counts, last_hits)
+    ]
 
 
-def _a_week(asked: Array, days: Sequence[date]) -> float:
-    """Less than a week counts as one, so that a single bad day is not taken for seven."""
-    recent = sum(count for count, day in zip(asked, days) if (days[-1] - day).days < VOLUME_DAYS)
-    return float(recent * 7 / min(max((days[-1] - days[0]).days + 1, 7), VOLUME_DAYS))
-
-
-def _gap(
-    topic_id: int, signal: str, periods: list[_Period], today: date, min_users: int
-) -> Gap | None:
-    now, before = periods[-1], periods[-2] if len(periods) > 1 else None
-    failing = now
-    if before and before.is_gap(min_users):
-        left = (now.rate - now.usual_rate) / (before.rate - before.usual_rate)
-        is_fixed = left <= 1 - FIXED_SHARE and not now.is_gap(min_users)
-        state, failing = (FIXED, before) if is_fixed else (ONGOING, now)
-    elif now.is_gap(min_users):
-        state = NEW if (today - now.since).days < NEW_DAYS else ONGOING
-    else:
+def _gap(history: _History, signal: str, min_users: int) -> Gap | None:
+    spans = rates.periods(history.hits, history.asked)
+    periods = [history.period(*span) for span in spans]
+    failing = [period for period in periods if period.is_gap(min_users)]
+    if not failing:
         return None
-    excess = failing.rate - failing.usual_rate
-    error = math.sqrt(max(failing.rate * (1 - failing.rate), 0) / failing.asked + failing.asked**-2)
+    now, before = periods[-1], periods[-2] if len(periods) > 1 else None
+    if now is failing[-1]:
+        *_, first = takewhile(lambda period: period in failing, reversed(periods))
+        state = NEW if (history.days[-1] - first.since).days < NEW_DAYS else ONGOING
+    elif fix := _fix(history, failing[-1], [start for start, _ in spans]):
+        state, now, before = FIXED, fix, failing[-1]
+    else:
+        state = ONGOING
+    worst = failing[-1] if state == FIXED else now
+    error = math.sqrt(max(worst.rate * (1 - worst.rate), 0) / worst.asked + worst.asked**-2)
     return Gap(
-        topic_id,
+        history.topic_id,
         state,
         now.since,
         signal,
@@ -131,6 +146,13 @@ def _gap(
         before.rate if before else None,
         now.usual_rate,
         now.people,
-        excess * failing.asked_a_week,
-        (excess - CAUTION * error) * failing.asked_a_week,
+        worst.excess * worst.asked_a_week,
+        (worst.excess - CAUTION * error) * worst.asked_a_week,
     )
+
+
+def _fix(history: _History, gap: _Period, changes: list[int]) -> _Period | None:
+    """All days from the first change after which the rate has been nearly the usual one."""
+    rests = (history.period(start, len(history.days)) for start in changes)
+    left = (1 - FIXED_SHARE) * gap.excess
+    return next((rest for rest in rests if rest.since > gap.since and rest.excess <= left), None)

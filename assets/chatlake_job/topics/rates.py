@@ -14,16 +14,17 @@ ODDS_OF_A_GAP = 2
 LEAST_USUAL = 0.01
 # Beyond this many people, a larger topic has no more say in what is typical.
 FULL_SAY = 100
-# The share of topics that an outage touches.
-WIDESPREAD = 1 / 3
+# A rate that most topics have for longer than this is the usual one, and no outage.
+OUTAGE_DAYS = 3
 
 
 def stands_out(hits: Array, asked: Array, usual: float) -> Array:
+    is_above = hits > usual * asked + 1e-6
     usual = float(np.clip(usual, LEAST_USUAL, 1 - LEAST_USUAL))
     misses = asked - hits
     evidence = _likelihood(hits, asked) - hits * np.log(usual) - misses * np.log(1 - usual)
     is_grave = hits * (1 - usual) >= ODDS_OF_A_GAP * usual * misses
-    return is_grave & (evidence >= EVIDENCE_OF_A_GAP)
+    return is_above & is_grave & (evidence >= EVIDENCE_OF_A_GAP)
 
 
 def typical(hits: Array, asked: Array) -> float:
@@ -39,11 +40,21 @@ def typical(hits: Array, asked: Array) -> float:
     return float(np.average(rates[is_typical], weights=asked[is_typical].clip(max=FULL_SAY)))
 
 
-def typical_in_period(hits: Array, asked: Array, overall: float) -> float:
-    """The overall rate, unless an outage or the like has raised that of most topics."""
-    rate, people = typical(hits, asked), asked.sum()
-    is_widespread = np.count_nonzero(hits) > np.count_nonzero(asked) * WIDESPREAD
-    return rate if is_widespread and stands_out(rate * people, people, overall) else overall
+def usual_by_day(hits: Array, asked: Array) -> Array:
+    """Takes counts by topic and day. The days of an outage, which fails most topics, get NaN."""
+    overall = typical(hits.sum(axis=1), asked.sum(axis=1))
+    is_typical = ~stands_out(hits.sum(axis=1), asked.sum(axis=1), overall)
+    hits, asked = hits[is_typical], asked[is_typical]
+    usual = np.full(hits.shape[1], overall)
+    for start, end in periods(hits.sum(axis=0), asked.sum(axis=0)):
+        some_hits, some_asked = hits[:, start:end].sum(axis=1), asked[:, start:end].sum(axis=1)
+        rate, people = typical(some_hits, some_asked), some_asked.sum()
+        is_widespread = np.count_nonzero(some_hits) >= max(3, np.count_nonzero(some_asked) / 3)
+        if end - start > OUTAGE_DAYS and (is_widespread or rate < overall):
+            usual[start:end] = rate
+        elif is_widespread and stands_out(rate * people, people, overall):
+            usual[start:end] = np.nan
+    return usual
 
 
 def periods(hits: Array, asked: Array) -> list[tuple[int, int]]:

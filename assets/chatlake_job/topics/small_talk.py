@@ -9,9 +9,9 @@ from .vectors import similarities
 
 EXAMPLES = (
     *("hi", "hello there", "good morning", "how are you?", "is anyone there?"),
-    *("I need help", "I have a question", "thank you", "goodbye", "ok"),
+    *("I need help", "I have a question", "thank you"),
 )
-MOST_WORDS, MOST_CHARACTERS, ALIKE = 6, 40, 0.75
+MOST_WORDS, MOST_CHARACTERS, ALIKE = 6, 40, 0.77
 
 
 def small_talk_among(texts: Iterable[str], runtime: Runtime) -> set[str]:

@@ -117,6 +117,11 @@ def _closeness(members: Sequence[Asked], center: bytes) -> Array:
     return similarities([asked.embedding for asked in members], [center])[:, 0]
 
 
-def _people_within(members: Sequence[Asked], center: bytes, similarity: float) -> int:
-    pairs = zip(people(members), _closeness(members, center))
-    return len({person for person, closeness in pairs if closeness >= similarity})
+def _people_within(members: Sequence[Asked], center: bytes, similarity: float) -> float:
+    """Someone with no user id may also reword a question freely, so two such chats count once."""
+    near = [
+        m for m, closeness in zip(members, _closeness(members, center)) if closeness >= similarity
+    ]
+    anonymous = [asked for asked in near if not asked.user]
+    users = {asked.user for asked in near if asked.user}
+    return len(users) + min(len(set(people(anonymous))), len(anonymous) / 2)
