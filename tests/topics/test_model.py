@@ -83,7 +83,7 @@ def label(runtime, labeller):
 
 def topics_of(runtime, sample):
     found = dict(enumerate(subjects.discover(runtime, sample, {}, 5)))
-    return [topic for topic, _ in subjects.nearest([a.embedding for a in sample], found)]
+    return [topic for topic, *_ in subjects.nearest([a.embedding for a in sample], found)]
 
 
 def test_questions_group_by_subject_in_any_language(general):
@@ -143,7 +143,7 @@ def test_a_subject_needs_enough_users_and_must_be_new(runtime):
     private = asked(runtime, [f"Status of falcon prototype {n}?" for n in range(30)], "one user")
     sample = asked(runtime, PASSWORDS + PARCELS) + private
     found = dict(enumerate(subjects.discover(runtime, sample, {}, 5)))
-    topics = [topic for topic, _ in subjects.nearest([a.embedding for a in sample[:10]], found)]
+    topics = [topic for topic, *_ in subjects.nearest([a.embedding for a in sample[:10]], found)]
     assert len(found) == 2
     assert topics in ([0] * 5 + [1] * 5, [1] * 5 + [0] * 5)
     assert subjects.discover(runtime, sample, {7: found[0]}, 5) == [found[1]]

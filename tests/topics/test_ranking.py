@@ -27,6 +27,7 @@ class Chats:
         self.rows += [
             {
                 "topic_id": topic,
+                "second_topic_id": 0,
                 "day": day,
                 "asker": f"user {rng.randrange(100_000)}",
                 "embedding": None,
@@ -160,3 +161,20 @@ def test_an_export_with_only_thumbs_down_has_no_gap_in_them(chats):
     for row in chats.rows:
         row["thumbs_down"] = 1.0
     assert chats.gaps() == []
+
+
+def test_a_small_gap_that_has_faded_is_neither_open_nor_fixed():
+    chats = Chats(1)
+    for day, rate in zip(
+        range(0, 56, 3), [1, 1, 0, 1, 1, 0, 1, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0]
+    ):
+        chats.add(STORY, 1, rate, slice(day, day + 1))
+    assert chats.states() == {}
+
+
+def test_what_spills_over_from_a_neighboring_gap_is_no_gap(chats):
+    chats.add(STORY, 5, 0.8)
+    chats.add(2, 1, 0.8, second_topic_id=STORY)
+    chats.add(STORY + 1, 2, 0.5, second_topic_id=STORY)
+    chats.add(STORY + 1, 1, 0.5)
+    assert chats.states() == {STORY: "ongoing", STORY + 1: "ongoing"}

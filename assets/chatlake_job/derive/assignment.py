@@ -8,14 +8,15 @@ from functools import partial
 
 import pyarrow as pa
 from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
 from pyspark.sql import types as T
+from pyspark.sql.pandas.types import from_arrow_type
 
 from ..iceberg.days import with_days_before
 from ..topics.subjects import nearest
 
 # For this long a chat with no topic may still join a new one, as a subject can build up slowly.
 OPEN_DAYS = 14
+NEAREST = {"nearest": pa.int64(), "similarity": pa.float64(), "second": pa.int64()}
 
 
 def open_days(changed: Collection[date] | None) -> Collection[date] | None:
@@ -24,12 +25,8 @@ def open_days(changed: Collection[date] | None) -> Collection[date] | None:
 
 
 def with_nearest(questions: DataFrame, centers: Mapping[int, bytes]) -> DataFrame:
-    """Adds the columns nearest and similarity."""
-    if not centers:
-        return questions.withColumns(
-            {"nearest": F.lit(None).cast("bigint"), "similarity": F.lit(0.0)}
-        )
-    added = [T.StructField("nearest", T.LongType()), T.StructField("similarity", T.DoubleType())]
+    """Adds the columns of NEAREST. There must be a center."""
+    added = [T.StructField(name, from_arrow_type(kind)) for name, kind in NEAREST.items()]
     schema = T.StructType([*questions.schema, *added])
     return questions.mapInArrow(partial(_add_nearest, centers=dict(centers)), schema)
 
@@ -38,6 +35,6 @@ def _add_nearest(
     batches: Iterable[pa.RecordBatch], centers: Mapping[int, bytes]
 ) -> Iterator[pa.RecordBatch]:
     for batch in filter(len, batches):
-        topics, similarities = zip(*nearest(batch["embedding"].to_pylist(), centers))
-        columns = [*batch.columns, pa.array(topics, pa.int64()), pa.array(similarities)]
-        yield pa.RecordBatch.from_arrays(columns, [*batch.schema.names, "nearest", "similarity"])
+        found = zip(*nearest(batch["embedding"].to_pylist(), centers))
+        columns = [*batch.columns, *map(pa.array, found, NEAREST.values())]
+        yield pa.RecordBatch.from_arrays(columns, [*batch.schema.names, *NEAREST])

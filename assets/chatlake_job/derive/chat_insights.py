@@ -32,7 +32,7 @@ SIGNALS = {
 # A chat that changed within this time of the lake's newest may still be going on.
 STILL_GOING_ON = "INTERVAL 30 MINUTES"
 LAST_CHANGE = "greatest(created_at, updated_at)"
-ASSIGNED = ("topic_id", "question_position", "assignment_key")
+ASSIGNED = ("topic_id", "second_topic_id", "question_position", "assignment_key")
 LEAST_SIMILARITY = {
     questions.OPENING: subjects.BELONGS,
     questions.LATER: subjects.STANDS_ALONE,
@@ -61,6 +61,7 @@ def _changed_chats(inputs: Inputs) -> DataFrame:
         *"reply_position unanswered handed_over objected".split(),
         f"if(is_waiting, {LAST_CHANGE}, NULL) AS waiting_since",
         "CAST(NULL AS bigint) AS topic_id",
+        "CAST(NULL AS bigint) AS second_topic_id",
         "questions[0].position AS question_position",
         "CAST(NULL AS bigint) AS assignment_key",
     )
@@ -79,7 +80,7 @@ def _with_topics(inputs: Inputs, rows: DataFrame) -> DataFrame:
     topics = stored_topics.parse(inputs.read(stored_topics.TABLE))
     centers, fit = stored_topics.centers_of(topics), stored_topics.fit_number(topics)
     if not centers:
-        return rows.drop("topic_id", "assignment_key")
+        return rows.drop("topic_id", "second_topic_id", "assignment_key")
     was_refitted = fit != stored_topics.fit_number(
         stored_topics.parse(inputs.former(stored_topics.TABLE))
     )
@@ -103,6 +104,7 @@ def _assigned(
         .agg(
             # The last question that fits a topic gives the chat its own.
             F.max_by("nearest", fitting).alias("topic_id"),
+            F.max_by("second", fitting).alias("second_topic_id"),
             F.coalesce(F.max(fitting), F.min("position")).alias("question_position"),
             F.bit_xor(F.xxhash64("position", "question", F.lit(fit))).alias("assignment_key"),
         )

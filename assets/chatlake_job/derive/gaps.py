@@ -31,7 +31,7 @@ def chats_that_ask(inputs: Inputs, days: list[date]) -> DataFrame:
     """Those days' chats, each with its signals and the question that gave it its topic."""
     signals = (f"{hit} AS {name}" for name, hit in SIGNALS.items())
     chats = inputs.read(chat_insights.TABLE).selectExpr(
-        "chat_id", "day", "topic_id", "question_position AS position", *signals
+        "chat_id", "day", "topic_id", "second_topic_id", "question_position AS position", *signals
     )
     asked = inputs.read(questions.TABLE).where(on_days(questions.TABLE, days))
     return chats.join(asked, ["chat_id", "day", "position"], "inner")
@@ -42,7 +42,10 @@ def _gaps(inputs: Inputs) -> DataFrame | None:
         return inputs.previous().limit(0) if inputs.previous_count() else None
     days = recent_days(inputs)
     chats = chats_that_ask(inputs, days).select(
-        F.coalesce("topic_id", F.lit(NO_TOPIC)).alias("topic_id"),
+        *(
+            F.coalesce(name, F.lit(NO_TOPIC)).alias(name)
+            for name in ("topic_id", "second_topic_id")
+        ),
         "day",
         "asker",
         F.when(F.col("asker").isNull(), F.col("embedding")).alias("embedding"),

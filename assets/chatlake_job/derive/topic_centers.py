@@ -15,7 +15,7 @@ from ..topics import subjects
 from ..topics.labels import Labeller
 from ..topics.runtime import Runtime
 from . import models, questions, stored_topics, topic_samples, words
-from .assignment import open_days, with_nearest
+from .assignment import NEAREST, open_days, with_nearest
 from .runner import Derived, Inputs
 from .stored_topics import FOUNDERS, Founder, Topic, centers_of
 
@@ -124,7 +124,7 @@ def _with_new_subjects(
     found = _discover(inputs, runtime, loose, centers_of(topics))
     fit = topics[0].model, topics[0].fit, topics[0].fit_number, topics[0].fit_size
     new = [Topic(-1 - number, *fit, center) for number, center in enumerate(found)]
-    free = free.drop("nearest", "similarity")
+    free = free.drop(*NEAREST)
     return _numbered(_labelled(inputs, runtime, free, topics + new, new), stored)
 
 

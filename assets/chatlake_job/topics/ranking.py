@@ -21,6 +21,9 @@ NEW_DAYS = 14
 VOLUME_DAYS = 28
 # A fix must close this much of the distance to the usual rate.
 FIXED_SHARE = 0.75
+FADED_DAYS, EVIDENCE_OF_FADING = 14, 2
+# It takes this many people to show that a topic is fine away from its neighbors.
+AWAY_FROM_NEIGHBORS = 8
 # For ranking, a rate is lowered by this many standard errors.
 CAUTION = 2
 
@@ -36,6 +39,7 @@ class Gap(NamedTuple):
     people: int
     people_a_week: float
     gravity: float  # As people_a_week, allowing for chance.
+    failing: _Period
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,7 @@ class _Period:
     """Days on which a topic had one rate."""
 
     since: date
+    until: date
     hits: float
     asked: float
     usual_rate: float
@@ -79,6 +84,7 @@ class _History:
         weeks = np.clip(ages[0] + 1, 7, VOLUME_DAYS) / 7
         return _Period(
             days[0],
+            days[-1],
             float(self.hits[start:end].sum()),
             float(asked.sum()),
             float(np.average(self.usual_rates[start:end], weights=asked)),
@@ -97,8 +103,21 @@ def gaps(tallies: pd.DataFrame, days: Sequence[date], min_users: int) -> list[Ga
     ]
     gravest: dict[int, Gap] = {}
     for gap in sorted(found, key=_order):
-        gravest.setdefault(gap.topic_id, gap)
+        if not _is_spillover(gap, found, tallies):
+            gravest.setdefault(gap.topic_id, gap)
     return list(gravest.values())
+
+
+def _is_spillover(gap: Gap, found: Sequence[Gap], tallies: pd.DataFrame) -> bool:
+    """Whether the topic fails only where it borders on a worse one, whose chats those then are."""
+    period = gap.failing
+    worse = [g.topic_id for g in found if g.signal == gap.signal and g.failing.rate > period.rate]
+    own = tallies[(tallies["topic_id"] == gap.topic_id) & (tallies["signal"] == gap.signal)]
+    away = own[own["day"].between(period.since, period.until) & ~own["second_topic_id"].isin(worse)]
+    hits, asked = away["hits"].sum(), away["asked"].sum()
+    return bool(
+        asked >= AWAY_FROM_NEIGHBORS and hits / asked - period.usual_rate <= period.excess / 2
+    )
 
 
 def _order(gap: Gap) -> tuple[bool, int, float, int, int]:
@@ -108,7 +127,7 @@ def _order(gap: Gap) -> tuple[bool, int, float, int, int]:
 
 def _histories(tallies: pd.DataFrame, days: Sequence[date]) -> list[_History]:
     """Takes one signal's tallies. An outage is no one topic's gap, so its days count as empty."""
-    wide = tallies.pivot(index="topic_id", columns="day")
+    wide = tallies.groupby(["topic_id", "day"])[["asked", "hits", "last_hits"]].sum().unstack()
     asked, hits, last_hits = (
         wide[name].reindex(columns=days).fillna(0).to_numpy(float)
         for name in ("asked", "hits", "last_hits")
@@ -129,6 +148,8 @@ def _gap(history: _History, signal: str, min_users: int) -> Gap | None:
         return None
     now, before = periods[-1], periods[-2] if len(periods) > 1 else None
     if now is failing[-1]:
+        if _has_faded(history, *spans[-1]):
+            return None
         *_, first = takewhile(lambda period: period in failing, reversed(periods))
         state = NEW if (history.days[-1] - first.since).days < NEW_DAYS else ONGOING
     elif fix := _fix(history, failing[-1], [start for start, _ in spans]):
@@ -148,7 +169,18 @@ def _gap(history: _History, signal: str, min_users: int) -> Gap | None:
         now.people,
         worst.excess * worst.asked_a_week,
         (worst.excess - CAUTION * error) * worst.asked_a_week,
+        worst,
     )
+
+
+def _has_faded(history: _History, start: int, end: int) -> bool:
+    """Whether a gap has long been at about the usual rate, though too few ask to call it fixed."""
+    if end - start <= FADED_DAYS:
+        return False
+    hits, asked = history.hits[start:end], history.asked[start:end]
+    cut, evidence = rates.likeliest_cut(hits, asked, end - start - FADED_DAYS)
+    cut += start
+    return evidence >= EVIDENCE_OF_FADING and bool(_fix(history, history.period(start, cut), [cut]))
 
 
 def _fix(history: _History, gap: _Period, changes: list[int]) -> _Period | None:

@@ -78,6 +78,14 @@ def periods(hits: Array, asked: Array) -> list[tuple[int, int]]:
     return list(zip(cuts, cuts[1:]))
 
 
+def likeliest_cut(hits: Array, asked: Array, last: int) -> tuple[int, float]:
+    """The likeliest first day of a second rate, from 1 to `last`, and the evidence for it."""
+    early_hits, early_asked = np.cumsum(hits)[:last], np.cumsum(asked)[:last]
+    late = _likelihood(hits.sum() - early_hits, asked.sum() - early_asked)
+    evidence = _likelihood(early_hits, early_asked) + late - _likelihood(hits.sum(), asked.sum())
+    return int(evidence.argmax()) + 1, float(evidence.max())
+
+
 def _likelihood(hits: Array, asked: Array) -> Array:
     """The log-likelihood of the counts at their own rate."""
     rate = np.clip(hits / np.maximum(asked, 1e-9), 1e-9, 1 - 1e-9)

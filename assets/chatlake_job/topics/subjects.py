@@ -31,13 +31,24 @@ class Asked(NamedTuple):
     embedding: bytes
 
 
-def nearest(embeddings: Sequence[bytes], topics: Mapping[int, bytes]) -> list[tuple[int, float]]:
-    """Each embedding's nearest topic, and its similarity to it. There must be a topic."""
+class Nearest(NamedTuple):
+    topic_id: int
+    similarity: float
+    second_topic_id: int | None
+
+
+def nearest(embeddings: Sequence[bytes], topics: Mapping[int, bytes]) -> list[Nearest]:
+    """There must be a topic."""
     if not embeddings:
         return []
     ids = sorted(topics)
     matrix = similarities(embeddings, [topics[topic] for topic in ids])
-    return [(ids[i], s) for i, s in zip(matrix.argmax(axis=1), matrix.max(axis=1).tolist())]
+    firsts, highest = matrix.argmax(axis=1), matrix.max(axis=1).tolist()
+    matrix[np.arange(len(matrix)), firsts] = -np.inf
+    return [
+        Nearest(ids[first], similarity, ids[second] if second != first else None)
+        for first, similarity, second in zip(firsts, highest, matrix.argmax(axis=1))
+    ]
 
 
 def discover(
@@ -56,7 +67,7 @@ def discover(
     found = []
     for members in sorted(clusters.values(), key=len, reverse=True):
         center = center_of(members)
-        is_known = bool(known) and nearest([center], known)[0][1] >= SAME_TOPIC
+        is_known = bool(known) and nearest([center], known)[0].similarity >= SAME_TOPIC
         if not is_known and _people_within(members, center, BELONGS) >= min_users:
             found.append(center)
     return found

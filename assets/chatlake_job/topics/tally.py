@@ -7,8 +7,12 @@ import pandas as pd
 
 from .people import people_of
 
-DDL = "topic_id bigint, day date, signal string, asked double, hits double, last_hits bigint"
-FACTS = ["topic_id", "day", "asker", "embedding"]
+DDL = (
+    "topic_id bigint, second_topic_id bigint, day date, signal string, "
+    "asked double, hits double, last_hits bigint"
+)
+KEYS = ["topic_id", "second_topic_id", "day"]
+FACTS = [*KEYS, "asker", "embedding"]
 
 
 def by_day(chats: pd.DataFrame) -> pd.DataFrame:
@@ -21,7 +25,7 @@ def by_day(chats: pd.DataFrame) -> pd.DataFrame:
     chats = chats.assign(
         person=people_of(chats["asker"].tolist(), chats["embedding"].tolist()),
         ordinal=[day.toordinal() for day in chats["day"]],
-    ).sort_values(["ordinal", "person", *signals], ignore_index=True)
+    ).sort_values(["ordinal", "person", "second_topic_id", *signals], ignore_index=True)
     chats["person"] = pd.factorize(chats["person"])[0]
     chats["week"] = (chats["ordinal"] - 1) // 7
     return pd.concat(_of_signal(chats.dropna(subset=[signal]), signal) for signal in signals)
@@ -30,10 +34,10 @@ def by_day(chats: pd.DataFrame) -> pd.DataFrame:
 def _of_signal(chats: pd.DataFrame, signal: str) -> pd.DataFrame:
     weight = 1 / chats.groupby(["person", "week"])["ordinal"].transform("size")
     last_hits = chats[chats[signal] > 0].drop_duplicates("person", keep="last")
-    counts = chats[["topic_id", "day"]].assign(
+    counts = chats[KEYS].assign(
         signal=signal,
         asked=weight,
         hits=weight * chats[signal],
         last_hits=np.isin(chats.index, last_hits.index).astype("int64"),
     )
-    return counts.groupby(["topic_id", "day", "signal"], as_index=False).sum()
+    return counts.groupby([*KEYS, "signal"], as_index=False).sum()

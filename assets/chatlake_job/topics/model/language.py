@@ -13,8 +13,8 @@ ENGLISH = frozenset(
 )
 # The commonest words of languages whose others the English vocabulary often has too.
 NOT_ENGLISH = frozenset(
-    """de du le les je mon mes une pas est pour vous el los las que mi una por para não meu minha um uma
-    il che di sono ich ist und nicht mein meine das der wie ik het een mijn niet""".split()
+    """de du le les je mon mes une pas est pour vous el los las que mi una por para não meu minha
+    um uma il che di sono ich ist und nicht mein meine das der wie ik het een mijn niet""".split()
 )
 LEAST_WORDS, TOKENS_OF_A_WORD, OTHER_SCRIPT_SHARE = 3, 1.6, 0.2
 LAST_LATIN = "\u02ff"
