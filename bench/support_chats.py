@@ -27,7 +27,8 @@ def write_support_chats(folder: Path) -> None:
             if subject.outcome(day, rng) == "non-answer":
                 reply = rng.choice(phrases[language, "non-answer"])
             messages = [
-                {"role": "user", "content": f"{question} #{chat}"},
+                # As a sentence of its own, the number would be taken for the application's text.
+                {"role": "user", "content": f"#{chat} {question}"},
                 {"role": "assistant", "content": reply},
             ]
             created = make_sample.START + timedelta(days=day)

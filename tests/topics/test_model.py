@@ -133,7 +133,7 @@ def test_a_loose_subject_that_holds_most_questions_is_split(runtime):
     assert all(50 <= size <= 125 for _, size in sizes)
 
 
-def test_an_embedding_does_not_depend_on_its_neighbors(runtime):
+def test_an_embedding_does_not_depend_on_the_order_of_texts(runtime):
     texts = PASSWORDS + PARCELS
     shuffled = random.Random(1).sample(texts, len(texts))
     assert dict(zip(texts, runtime.embed(texts))) == dict(zip(shuffled, runtime.embed(shuffled)))
