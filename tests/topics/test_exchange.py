@@ -93,6 +93,7 @@ def test_an_objection_is_to_a_reply_and_is_no_question():
     assert exchange("Refund?", ANSWER, OBJECTION, ANSWER) == Exchange(
         [Question(0, "Refund?")], 1, objected=True
     )
+    assert exchange("VPN", ANSWER, OBJECTION, ANSWER).objected
     assert not exchange("hi", ANSWER, OBJECTION, ANSWER).objected
 
 

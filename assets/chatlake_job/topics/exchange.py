@@ -65,7 +65,8 @@ def exchange_of(messages: Iterable[Message]) -> Exchange | None:
     exchange = Exchange()
     last_reply = None
     for said, replies in _turns(messages):
-        if _is_scrap(exchange.questions) and any(question_of(m.head) for m in said):
+        goes_on = (question_of(m.head) for m in said if not m.is_objection)
+        if _is_scrap(exchange.questions) and any(goes_on):
             exchange, last_reply = Exchange(exchange.questions), None
         _read_turn(exchange, last_reply, said, replies)
         if exchange.questions and replies:
