@@ -48,7 +48,9 @@ func (l lake) onlyTheBuildWritesTheRuntime(t *testing.T) {
 	require.NotNil(t, archive, job.Parameters)
 	assert.Contains(t, build.Stdout, archive[1])
 	for _, decision := range l.sandbox.Decisions() {
-		assert.True(t, decision.Allowed || decision.RoleARN != build.RoleARN, "%+v", decision)
+		// After a write, S3A tries to delete the markers of the folders above it, and ignores a denial.
+		isMarker := decision.Action == "s3:DeleteObject" && strings.HasSuffix(decision.Resource, "/")
+		assert.True(t, decision.Allowed || isMarker || decision.RoleARN != build.RoleARN, "%+v", decision)
 	}
 
 	for role, commands := range map[string][][]string{
