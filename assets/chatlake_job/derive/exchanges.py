@@ -58,8 +58,8 @@ def settings(_spark: SparkSession, options: Options) -> object:
 
 def exchanges(inputs: Inputs) -> DataFrame:
     """A row for each chat of the changed days that asks something."""
-    stock = _boilerplate(inputs)
-    length = F.when(_is_user(), LONGEST_INSTRUCTIONS if stock else HEAD_LENGTH)
+    app_text = _boilerplate(inputs)
+    length = F.when(_is_user(), LONGEST_INSTRUCTIONS if app_text else HEAD_LENGTH)
     messages = inputs.changed(MESSAGES).where(F.col("role").isin("user", "assistant"))
     heads = messages.select(
         "chat_id",
@@ -68,7 +68,9 @@ def exchanges(inputs: Inputs) -> DataFrame:
         F.col("text").substr(F.lit(1), length.otherwise(HEAD_LENGTH)).alias("head"),
     )
     in_order = heads.repartition("chat_id").sortWithinPartitions("chat_id", "position")
-    return in_order.mapInArrow(partial(_find, signals=_signals(inputs.options), stock=stock), DDL)
+    return in_order.mapInArrow(
+        partial(_find, signals=_signals(inputs.options), app_text=app_text), DDL
+    )
 
 
 def _is_user() -> Column:
@@ -105,11 +107,11 @@ def _openings(messages: DataFrame) -> set[boilerplate.Opening]:
 
 
 def _find(
-    batches: Iterable[pa.RecordBatch], signals: Signals, stock: frozenset[str]
+    batches: Iterable[pa.RecordBatch], signals: Signals, app_text: frozenset[str]
 ) -> Iterator[pa.RecordBatch]:
     rows = (
         {"chat_id": chat, **vars(exchange)}
-        for chat, messages in groupby(_messages(batches, signals, stock), key=itemgetter(0))
+        for chat, messages in groupby(_messages(batches, signals, app_text), key=itemgetter(0))
         if (exchange := exchange_of(map(itemgetter(1), messages)))
     )
     while batch := list(islice(rows, BATCH_ROWS)):
@@ -117,13 +119,13 @@ def _find(
 
 
 def _messages(
-    batches: Iterable[pa.RecordBatch], signals: Signals, stock: frozenset[str]
+    batches: Iterable[pa.RecordBatch], signals: Signals, app_text: frozenset[str]
 ) -> Iterator[tuple[str, Message]]:
     for batch in merged(batches, SEARCHED_BYTES):
         chat_id, position, is_user, head = (column.combine_chunks() for column in batch.columns)
-        if stock:
+        if app_text:
             head = pa.array(
-                boilerplate.without(stock, text)[:HEAD_LENGTH] if by_user else text
+                boilerplate.without(app_text, text)[:HEAD_LENGTH] if by_user else text
                 for by_user, text in zip(_values(is_user), _values(head))
             )
         replies = pc.if_else(is_user, "", head)

@@ -16,7 +16,7 @@ TABLE = TABLES["gap_questions"]
 
 def _questions(inputs: Inputs) -> DataFrame | None:
     if not inputs.row_count(gaps.TABLE):
-        return inputs.previous().limit(0) if inputs.previous_count() else None
+        return inputs.emptied()
     chats = gaps.chats_that_ask(inputs, gaps.recent_days(inputs))
     rows = chats.join(F.broadcast(inputs.read(gaps.TABLE)), "topic_id", "inner")
     hits = F.create_map(*(part for name in SIGNALS for part in (F.lit(name), F.col(name))))

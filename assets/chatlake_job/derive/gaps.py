@@ -39,7 +39,7 @@ def chats_that_ask(inputs: Inputs, days: list[date]) -> DataFrame:
 
 def _gaps(inputs: Inputs) -> DataFrame | None:
     if not inputs.row_count(topic_lists.TABLE):
-        return inputs.previous().limit(0) if inputs.previous_count() else None
+        return inputs.emptied()
     days = recent_days(inputs)
     chats = chats_that_ask(inputs, days).select(
         *(

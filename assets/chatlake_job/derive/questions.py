@@ -34,7 +34,7 @@ def live_chats(inputs: Inputs) -> DataFrame:
 def _questions(inputs: Inputs) -> DataFrame | None:
     options, is_empty = inputs.options, not inputs.previous_count()
     if not options.has_topics:
-        return None if is_empty else inputs.previous().limit(0)
+        return inputs.emptied()
 
     asked = _asked(inputs)
     # With no commit, these days still count as changed when more chats have come.

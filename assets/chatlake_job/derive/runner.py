@@ -81,6 +81,10 @@ class Inputs:
     def previous_count(self) -> int:
         return self._lake.row_count(self._derived.table)
 
+    def emptied(self) -> DataFrame | None:
+        """The result that leaves the table with no rows, and needs no commit if it has none."""
+        return self._lake.empty(self._derived.table) if self.previous_count() else None
+
     def shared(self, function: Callable[[Inputs], DataFrame]) -> DataFrame:
         """The function's rows, computed once for all tables that have the same changed days."""
         return self._cache.get((function, self.days), lambda: function(self))
