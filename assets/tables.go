@@ -1,4 +1,4 @@
-// Package assets gives Go the job's declaration of its tables.
+// Package assets gives Go the job's declarations: its tables, and which files it reads.
 package assets
 
 import (

@@ -9,7 +9,7 @@ import (
 
 func TestTheJobReadsExportsByNameAndOtherSourcesBySuffix(t *testing.T) {
 	exports, chats := Job{}, Job{Source: "chats"}
-	for _, path := range []string{"Users.CSV", "users.snappy.parquet", "chat_conversations.jsonl.gz", "users/a=1/000", "users_0000_part_00"} {
+	for _, path := range []string{"USERS.CSV.GZ", "users.snappy.parquet", "chat_conversations.jsonl.gz", "users/a=1/000", "users_0000_part_00"} {
 		assert.True(t, exports.Reads(path), path)
 	}
 	for _, path := range []string{"users.old.csv", "users2.csv", "2025/03/day.json"} {

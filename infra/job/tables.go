@@ -27,7 +27,7 @@ func ownTables(dir string) ([]File, error) {
 	if dir == "" {
 		return nil, nil
 	}
-	found, err := upload.List(os.DirFS(dir), ".", func(name string) bool { return name[0] == '.' || name[0] == '_' })
+	found, err := upload.List(os.DirFS(dir), ".", assets.IsHidden)
 	if err != nil {
 		return nil, fmt.Errorf("setting tablesDir: %w", err)
 	}

@@ -6,10 +6,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
+	"chatlake/assets"
 	"chatlake/infra/internal/digest"
 	"chatlake/infra/job"
 	"chatlake/infra/upload"
@@ -45,9 +45,7 @@ func provideRaw(ctx *pulumi.Context, b *bucket, args Args) (Raw, error) {
 
 // chooseFiles parts a folder's visible files into those that the job reads and the others.
 func chooseFiles(dir string, reads func(path string) bool) (files, others []string, err error) {
-	visible, err := upload.List(os.DirFS(dir), ".", func(name string) bool {
-		return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".")
-	})
+	visible, err := upload.List(os.DirFS(dir), ".", assets.IsHidden)
 	for _, name := range visible {
 		if reads == nil || reads(name) {
 			files = append(files, name)

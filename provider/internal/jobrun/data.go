@@ -12,6 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/s3/types"
 
+	"chatlake/assets"
 	"chatlake/internal/s3uri"
 )
 
@@ -19,8 +20,6 @@ const (
 	dataTrigger = "data"
 	// noData is the data trigger of a prefix with nothing to read.
 	noData = "none"
-	// bedrockMarker is an empty file that Bedrock writes to see that it may. The job skips it too.
-	bedrockMarker = "amazon-bedrock-logs-permission-check"
 )
 
 func (a Args) hasData() bool { return a.DataURI == nil || a.Triggers[dataTrigger] != noData }
@@ -68,9 +67,10 @@ func (r *Resource) list(ctx context.Context, bucket, prefix string, options ...f
 		}
 		for _, object := range page.Contents {
 			switch path := strings.TrimPrefix(aws.ToString(object.Key), prefix); {
-			case strings.Contains(path, bedrockMarker):
+			case assets.IsBedrockMarker(path):
 				found.awaitsBedrock = true
-			case !skipped(path):
+			case strings.HasSuffix(aws.ToString(object.Key), "/"): // A folder's marker.
+			case !assets.IsHidden(path):
 				fmt.Fprintf(hash, "%d:%s %d %s\n", len(path), path, aws.ToInt64(object.Size), aws.ToString(object.ETag))
 				found.paths = append(found.paths, path)
 			}
@@ -81,12 +81,6 @@ func (r *Resource) list(ctx context.Context, bucket, prefix string, options ...f
 }
 
 func asFolder(uri string) string { return strings.TrimSuffix(uri, "/") + "/" }
-
-// skipped matches what the job does not read: folder markers, and names that start with _ or a dot.
-func skipped(path string) bool {
-	path = "/" + path
-	return strings.HasSuffix(path, "/") || strings.Contains(path, "/_") || strings.Contains(path, "/.")
-}
 
 // bucketRegion reads the region from S3's answer to a request for a bucket that lives in another one.
 func bucketRegion(err error) string {

@@ -1,0 +1,44 @@
+package assets
+
+import (
+	_ "embed"
+	"encoding/json"
+	"regexp"
+	"strings"
+)
+
+//go:embed chatlake_job/files.json
+var fileDeclaration []byte
+
+// fileRules are matched against a path with slashes, below the folder that is read.
+type fileRules struct {
+	Hidden, Export *regexp.Regexp
+	Formats        map[string]*regexp.Regexp
+	BedrockMarker  string
+}
+
+var files = func() (rules fileRules) {
+	if err := json.Unmarshal(fileDeclaration, &rules); err != nil {
+		panic("assets/chatlake_job/files.json: " + err.Error())
+	}
+	return rules
+}()
+
+// IsHidden reports whether the job skips a path, in the raw location or among a user's own tables.
+func IsHidden(path string) bool { return files.Hidden.MatchString(path) }
+
+// IsExport reports whether a path belongs to one of the three exports.
+func IsExport(path string) bool { return files.Export.MatchString(path) }
+
+// HasFormat reports whether a path's suffix is that of a format which the job reads.
+func HasFormat(path string) bool {
+	for _, suffix := range files.Formats {
+		if suffix.MatchString(path) {
+			return true
+		}
+	}
+	return false
+}
+
+// IsBedrockMarker recognizes the empty file that Bedrock writes to see that it may.
+func IsBedrockMarker(path string) bool { return strings.Contains(path, files.BedrockMarker) }
