@@ -3,6 +3,7 @@ package jobrun
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"strings"
@@ -24,11 +25,10 @@ const (
 
 func (a Args) hasData() bool { return a.DataURI == nil || a.Triggers[dataTrigger] != noData }
 
-// A listing is the files under dataUri that the job reads, in order.
+// A listing describes the files under dataUri that the job reads.
 type listing struct {
-	paths []string
-	// hash leaves out times, so uploading the same files again is no change.
-	hash []byte
+	// hash is empty if there are none. It leaves out times, so uploading the same files again is no change.
+	hash string
 	// awaitsBedrock says that Bedrock has been set to deliver its logs here.
 	awaitsBedrock bool
 }
@@ -58,7 +58,7 @@ func (r *Resource) listData(ctx context.Context, args Args) (listing, error) {
 // list needs s3:ListBucket alone, and one call for each 1,000 files.
 func (r *Resource) list(ctx context.Context, bucket, prefix string, options ...func(*s3.Options)) (listing, error) {
 	var found listing
-	hash := sha256.New()
+	hash, hasFiles := sha256.New(), false
 	pages := s3.NewListObjectsV2Paginator(r.AWS.S3, &s3.ListObjectsV2Input{Bucket: &bucket, Prefix: &prefix})
 	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx, options...)
@@ -72,11 +72,13 @@ func (r *Resource) list(ctx context.Context, bucket, prefix string, options ...f
 			case strings.HasSuffix(aws.ToString(object.Key), "/"): // A folder's marker.
 			case !assets.IsHidden(path):
 				fmt.Fprintf(hash, "%d:%s %d %s\n", len(path), path, aws.ToInt64(object.Size), aws.ToString(object.ETag))
-				found.paths = append(found.paths, path)
+				hasFiles = true
 			}
 		}
 	}
-	found.hash = hash.Sum(nil)
+	if hasFiles {
+		found.hash = hex.EncodeToString(hash.Sum(nil))
+	}
 	return found, nil
 }
 

@@ -9,7 +9,6 @@ import (
 
 	p "github.com/pulumi/pulumi-go-provider"
 	"github.com/pulumi/pulumi-go-provider/infer"
-	"github.com/pulumi/pulumi/sdk/v3/go/property"
 
 	"chatlake/internal/runcause"
 	"chatlake/provider/internal/cloud"
@@ -55,7 +54,7 @@ func (r *Resource) Check(ctx context.Context, req infer.CheckRequest) (infer.Che
 	if err != nil || len(failures) > 0 || args.DataURI == nil {
 		return infer.CheckResponse[Args]{Inputs: args, Failures: failures}, err
 	}
-	trigger, err := r.checkData(ctx, args, req.OldInputs)
+	trigger, err := r.checkData(ctx, args)
 	triggers := map[string]string{}
 	maps.Copy(triggers, args.Triggers)
 	triggers[dataTrigger] = trigger
@@ -63,33 +62,22 @@ func (r *Resource) Check(ctx context.Context, req infer.CheckRequest) (infer.Che
 	return infer.CheckResponse[Args]{Inputs: args}, err
 }
 
-// checkData gives the data trigger, which is empty while a preview cannot know the URI. It warns of missing files.
-func (r *Resource) checkData(ctx context.Context, args Args, oldInputs property.Map) (string, error) {
+// checkData gives the data trigger, which is empty while a preview cannot know the URI. It warns if there is no data.
+func (r *Resource) checkData(ctx context.Context, args Args) (string, error) {
 	if *args.DataURI == "" {
 		return "", nil
 	}
 	found, err := r.listData(ctx, args)
-	if err != nil {
-		return "", err
+	if err != nil || found.hash != "" {
+		return found.hash, err
 	}
 	log, folder := p.GetLogger(ctx), asFolder(*args.DataURI)
-	switch loss := found.loss(lastTrigger(oldInputs)); {
-	case loss != "":
-		log.Warningf("Raw files have gone: %s. Unless keepHistory is on, the job removes their rows.", loss)
-	case len(found.paths) > 0:
-	case found.awaitsBedrock:
+	if found.awaitsBedrock {
 		log.Warningf("No job runs until there is data. Call a model, and run `pulumi up` again once Bedrock has delivered a log to %s.", folder)
-	default:
+	} else {
 		log.Warningf("No job runs until there is data. Upload the exports to %s and run `pulumi up` again.", folder)
 	}
-	return found.trigger(), nil
-}
-
-func lastTrigger(oldInputs property.Map) string {
-	if triggers := oldInputs.Get("triggers"); triggers.IsMap() && triggers.AsMap().Get(dataTrigger).IsString() {
-		return triggers.AsMap().Get(dataTrigger).AsString()
-	}
-	return ""
+	return noData, nil
 }
 
 // Diff names each changed input. It names jobRunId when the inputs are the same but the tables may not

@@ -151,22 +151,14 @@ func TestListedData(t *testing.T) {
 		require.Empty(t, s.output("jobRunId"))
 	})
 
-	scenario(t, "files that have gone are mentioned", func(t *testing.T, s *stack) {
+	scenario(t, "a trigger of an older form costs one run", func(t *testing.T, s *stack) {
+		s.triggers["data"] = "0a1b:1:2c3d"
+		s.up()
 		listed(s, "s3://lake/raw/")
-		s.objects["s3://lake/raw/1.csv"], s.objects["s3://lake/raw/2.csv"] = "1", "2"
+		s.objects["s3://lake/raw/1.csv"] = "1"
 		s.up()
-		delete(s.objects, "s3://lake/raw/1.csv")
-		s.preview()
-		require.Contains(t, s.log.text, "WARN Raw files have gone: there were 2, and there are 1.")
-		s.up()
-
-		s.objects["s3://lake/raw/0.csv"] = "0"
-		s.up()
-		require.NotContains(t, s.log.text, "WARN")
-		delete(s.objects, "s3://lake/raw/0.csv")
-		s.objects["s3://lake/raw/3.csv"] = "3"
-		s.preview()
-		require.Contains(t, s.log.text, "WARN Raw files have gone: the first by name is no longer there.")
+		require.Empty(t, s.changes())
+		require.Equal(t, states{success, success}, s.states())
 	})
 
 	scenario(t, "Bedrock's trial write is no data", func(t *testing.T, s *stack) {

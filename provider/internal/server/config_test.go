@@ -167,7 +167,7 @@ func TestEndpointsAndDataInAnotherRegion(t *testing.T) {
 	checked, err := provider.Check(p.CheckRequest{Urn: jobURN, Inputs: newStack(t).wantedJob().Set("dataUri", property.New("s3://far/raw"))})
 	require.NoError(t, err)
 
-	require.Regexp(t, `^[0-9a-f]{64}:1:[0-9a-f]{16}$`, checked.Inputs.Get("triggers").AsMap().Get("data").AsString())
+	require.Regexp(t, `^[0-9a-f]{64}$`, checked.Inputs.Get("triggers").AsMap().Get("data").AsString())
 	require.Equal(t, []string{
 		"ENVIRONMENT us-east-2 sts", "ASSUMED us-east-2 emr-serverless", "ASSUMED us-east-2 s3", "ASSUMED eu-west-1 s3",
 	}, configured.signers)
