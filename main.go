@@ -108,6 +108,7 @@ func deploy(ctx *pulumi.Context) error {
 	if err != nil {
 		return err
 	}
+	program = job.WithRawDir(program, store.Raw)
 	program = job.WithErasures(program, store.ErasuresURI)
 	run, err := job.New(ctx, "spark", job.Args{
 		Account: acct, Name: prefix, Tags: tags, PermissionsBoundary: set.PermissionsBoundary,

@@ -19,7 +19,7 @@ func (a *Application) runCode(ctx *pulumi.Context, name string, args Args) error
 
 	run, err := job.New(ctx, name, job.Args{
 		Account: args.Account, Name: args.Name, Tags: args.Tags, PermissionsBoundary: args.PermissionsBoundary,
-		Program: program, Settings: args.Job, Application: a.Target, ExecutionRoleARN: args.ExecutionRoleARN,
+		Program: job.WithRawDir(program, args.Raw), Settings: args.Job, Application: a.Target, ExecutionRoleARN: args.ExecutionRoleARN,
 		Raw: args.Raw, SummaryURI: args.SummaryURI, SummaryName: "summary.json", LogsURI: args.LogsURI, FormerParent: a,
 	}, pulumi.Parent(a))
 	if err != nil {

@@ -33,6 +33,15 @@ func WithErasures(program Program, folderURI pulumi.StringInput) Program {
 	return program
 }
 
+// WithRawDir names the uploaded folder, if any, so that chatlake's program notices when another takes its place.
+// A relative path stays relative, to be the same on every machine.
+func WithRawDir(program Program, raw Raw) Program {
+	if raw.Dir != "" {
+		program.Arguments = append(slices.Clip(program.Arguments), pulumi.String("--raw-dir="+filepath.ToSlash(filepath.Clean(raw.Dir))))
+	}
+	return program
+}
+
 // WithTopics gives chatlake's program the archive that topics need. With none, it finds no topics.
 func WithTopics(program Program, archiveURI pulumi.StringInput) Program {
 	const unpacked = "topic-runtime"

@@ -56,7 +56,8 @@ type Application struct {
 // Raw is the folder that a job reads.
 type Raw struct {
 	URI pulumi.StringOutput
-	// ManifestURI and Hash describe files that the stack uploads. Otherwise they are nil and empty.
+	// Dir, ManifestURI and Hash describe a local folder that the stack uploads. Otherwise they are empty.
+	Dir         string
 	ManifestURI pulumi.StringInput
 	Hash        string
 }

@@ -23,7 +23,8 @@ func deploy(program job.Program, settings config.Job) (*mocks.Stack, error) {
 			Name: "own", Program: program, Settings: settings, ExecutionRoleARN: pulumi.String("role-arn"),
 			Application: job.Application{ID: pulumi.String("app"), ARN: pulumi.String("app-arn"), Hash: pulumi.String("1")},
 			CodeFolder:  upload.Folder{Bucket: pulumi.String("lake"), Path: "code"},
-			Raw:         job.Raw{URI: pulumi.String("s3://lake/raw").ToStringOutput()}, SummaryURI: pulumi.String("s3://lake/summary"),
+			Raw:         job.Raw{URI: pulumi.String("s3://lake/raw").ToStringOutput(), Dir: "tickets"},
+			SummaryURI:  pulumi.String("s3://lake/summary"),
 		})
 		return err
 	})
@@ -61,6 +62,15 @@ func TestAnotherProgramGetsNoneOfChatlakesFlags(t *testing.T) {
 	assert.Equal(t, []any{"--raw=s3://lake/raw", "--summary=s3://lake/summary/{runId}.json"}, stack.One(t, ":JobRun").Get("arguments"))
 	assert.Equal(t, "cron(30 3 * * ? *)", stack.One(t, ":Schedule").Get("scheduleExpression"))
 	assert.NotContains(t, stack.One(t, ":Schedule").Get("target.input"), "SparkSubmitParameters")
+}
+
+func TestChatlakesProgramIsToldOfALocalFolder(t *testing.T) {
+	assert.Empty(t, job.WithRawDir(job.Program{}, job.Raw{}).Arguments)
+
+	stack, err := deploy(job.WithRawDir(program(t, ""), job.Raw{Dir: "./my chats/2025/"}), config.Job{Schedule: "03:30"})
+	require.NoError(t, err)
+	assert.Contains(t, stack.One(t, ":JobRun").Get("arguments"), "--raw-dir=my chats/2025")
+	assert.Contains(t, stack.One(t, ":Schedule").Get("target.input"), "--raw-dir=my chats/2025")
 }
 
 func TestBadArgsAreRefusedBeforeAnythingIsRegistered(t *testing.T) {

@@ -97,5 +97,5 @@ func uploadRaw(ctx *pulumi.Context, b *bucket, dir string, files []string) (Raw,
 		return Raw{}, err
 	}
 	hash, err := digest.Of(hashes)
-	return Raw{URI: b.uri(uploadFolder), ManifestURI: manifest, Hash: hash}, err
+	return Raw{URI: b.uri(uploadFolder), Dir: dir, ManifestURI: manifest, Hash: hash}, err
 }

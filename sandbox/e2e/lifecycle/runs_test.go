@@ -89,6 +89,7 @@ func repeatedByHand(t *testing.T, l *lake) {
 	command := regexp.MustCompile("(?s)## Starting a run by hand.*?```sh\n(.*?)```").FindSubmatch(page)
 	require.NotNil(t, command)
 	last := l.lastRun()
+	require.Contains(t, last.Arguments, "--raw-dir=assets/sample")
 	l.Run(t, "sh", "-ec", string(command[1]))
 	require.Equal(t, last.Arguments, l.waitForRun(t, 1, "SUCCESS").Arguments)
 }
