@@ -1,5 +1,4 @@
 # With no rawDir or rawUri, the job reads what you upload to the output rawUri.
 config:
   aws:region: us-east-2
-  chatlake:keepHistory: true
   chatlake:protect: true

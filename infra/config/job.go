@@ -9,7 +9,8 @@ type Job struct {
 	Fields map[string]string
 	// KeepFields are further values of a record to keep, as attributes of its chat.
 	KeepFields []string
-	// KeepHistory keeps the rows of files that are gone. Nil means only for call logs.
+	// KeepHistory keeps the rows of files that are gone. Nil leaves it to the job, which keeps them
+	// for files in S3, for call logs, and once the lake holds such rows.
 	KeepHistory *bool
 	// CSVDialect is how CSV files escape. Empty means RFC 4180.
 	CSVDialect string
@@ -19,7 +20,7 @@ type Job struct {
 	TimestampFormat string
 	// MaxBadRows is how many rows may go to rejected_rows before the run is refused.
 	MaxBadRows int
-	// AllowEmpty lets an export with no rows empty its table.
+	// AllowEmpty lets a run go ahead that empties a table, or in which changed files take most of the chats.
 	AllowEmpty bool
 	// ExtraStopwords are left out of the counts, besides those of stopwords.txt.
 	ExtraStopwords []string

@@ -84,7 +84,7 @@ func TestDoctor(t *testing.T) {
 
 	made := boto3(t, stack, crowdedAccount)
 	rawKey, lakeKey, isolated, public, private := made[0], made[1], made[2], made[3], made[4]
-	set(t, stack, "rawDir=", "rawUri=s3://exports/chats")
+	set(t, stack, "rawDir=", "rawUri=s3://exports/chats", "keepHistory=false")
 
 	t.Run("a role that may do nothing", func(t *testing.T) {
 		doctor(t, stack.As(sandbox.AssumeRole(sandbox.CreateRole(t, "/chatlake/", "nobody"))), 1,
@@ -101,8 +101,9 @@ func TestDoctor(t *testing.T) {
 
 	t.Run("an existing network", func(t *testing.T) {
 		set(t, stack, "network=existing", "subnetIds="+strings.Join([]string{isolated, public, private, "subnet-0bad"}, ","), "rawKmsKeyArn="+rawKey)
+		stack.Unset(t, "keepHistory")
 		doctor(t, stack, 1, `warning +Subnet +`+isolated+` has no working route`, `warning +Subnet +`+public+` is a public subnet`,
-			`ok +Subnet +`+private, `PROBLEM +Subnet +subnet-0bad does not exist`, `ok +Raw encryption`)
+			`ok +Subnet +`+private, `PROBLEM +Subnet +subnet-0bad does not exist`, `ok +Raw encryption`, `ok +Raw expiry`)
 	})
 
 	t.Run("verify asks first", func(t *testing.T) {

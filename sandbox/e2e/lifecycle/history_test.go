@@ -31,12 +31,13 @@ func TestFilesThatALifecycleRuleTakes(t *testing.T) {
 
 	upload("first", "GLACIER")
 	stack.Set(t, "rebuild", "true")
+	stack.Set(t, "keepHistory", "false")
 	refused := stack.TryPulumi(t, "up", "--yes")
 	assert.NotZero(t, refused.ExitCode)
 	assert.Regexp(t, "archived in S3 Glacier.*keepHistory", refused.Output)
 
 	stack.Run(t, "aws", "s3", "rm", folder+"first.csv")
-	stack.Set(t, "keepHistory", "true")
+	stack.Unset(t, "keepHistory")
 	stack.Up(t)
-	assert.Equal(t, "id\nfirst\nsecond\n", chats())
+	assert.Equal(t, "id\nfirst\nsecond\n", chats(), "in S3, a removed file keeps its rows by default")
 }

@@ -67,6 +67,12 @@ type rawFolder struct {
 	bucket, prefix string
 }
 
+// keepsHistory follows the job's default for files in S3.
+func (r rawFolder) keepsHistory() bool {
+	keep := r.Settings.Job.KeepHistory
+	return keep == nil || *keep
+}
+
 // sample spreads over the first page of the listing. It passes over empty objects, such as folders' markers.
 func (r rawFolder) sample(ctx context.Context) ([]types.Object, error) {
 	page, err := r.S3.ListObjectsV2(ctx, &s3.ListObjectsV2Input{Bucket: &r.bucket, Prefix: &r.prefix})
@@ -97,16 +103,23 @@ func (r rawFolder) readable(ctx context.Context) (Finding, error) {
 	case len(files) == 0:
 		return Warning.because("%s holds no files, so no job will run.", uri).advise("Upload your conversations there, or correct rawUri.")
 	}
+	archived := 0
 	for _, file := range files {
 		object, err := r.S3.GetObject(ctx, &s3.GetObjectInput{Bucket: &r.bucket, Key: file.Key, Range: aws.String("bytes=0-0")})
-		if account.HasCode(err, "InvalidObjectState") {
-			return Warning.because("%s is archived, so the job cannot read it.", *file.Key).
-				advise("Restore it or move it out of the folder, unless it was loaded before and keepHistory is on.")
-		}
-		if err != nil {
+		switch {
+		case err == nil:
+			object.Body.Close()
+		case !account.HasCode(err, "InvalidObjectState"):
 			return Finding{}, err
+		case r.keepsHistory():
+			archived++
+		default:
+			return Warning.because("%s is archived, so the job cannot read it.", *file.Key).
+				advise("Restore it, or remove the setting keepHistory so that the job skips it.")
 		}
-		object.Body.Close()
+	}
+	if archived > 0 {
+		return ok("You can list %s. The job skips archived files, which are %d of the %d that were tried.", uri, archived, len(files))
 	}
 	return ok("You can list %s, and read the %d files that were tried.", uri, len(files))
 }
@@ -150,8 +163,8 @@ func (r rawFolder) jobMayUse(ctx context.Context, id string) (bool, error) {
 }
 
 func (r rawFolder) expiry(ctx context.Context) (Finding, error) {
-	if aws.ToBool(r.Settings.Job.KeepHistory) {
-		return ok("With keepHistory, the tables keep the rows of files that are deleted or archived.")
+	if r.keepsHistory() {
+		return ok("The tables keep the rows of files that are deleted or archived.")
 	}
 	lifecycle, err := r.S3.GetBucketLifecycleConfiguration(ctx, &s3.GetBucketLifecycleConfigurationInput{Bucket: &r.bucket})
 	switch {
@@ -167,12 +180,12 @@ func (r rawFolder) expiry(ctx context.Context) (Finding, error) {
 			continue
 		}
 		if e := rule.Expiration; e != nil && (aws.ToInt32(e.Days) > 0 || e.Date != nil) {
-			return Warning.because("The lifecycle rule %q deletes raw files. Unless keepHistory is on, their rows then leave the tables.", aws.ToString(rule.ID)).
-				advise("To keep the rows, set keepHistory to true. Call logs have it on by default.")
+			return Warning.because("The lifecycle rule %q deletes raw files. Since keepHistory is false, their rows then leave the tables.", aws.ToString(rule.ID)).
+				advise("To keep the rows, run: pulumi config rm keepHistory")
 		}
 		if slices.ContainsFunc(rule.Transitions, archives) {
 			return Warning.because("The lifecycle rule %q archives raw files, which the job then cannot read again.", aws.ToString(rule.ID)).
-				advise("Set keepHistory to true, leave the folder out of the rule, or use the class GLACIER_IR.")
+				advise("Remove the setting keepHistory, leave the folder out of the rule, or use the class GLACIER_IR.")
 		}
 	}
 	return ok("No lifecycle rule deletes or archives the files.")

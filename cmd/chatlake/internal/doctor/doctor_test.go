@@ -47,6 +47,30 @@ func TestOnlyAmazonsAddressesThatTheAccountHoldsUseItsQuota(t *testing.T) {
 	assert.Contains(t, finding.Text, "1 of its 2")
 }
 
+func TestArchivedAndExpiringFilesMatterOnlyIfKeepHistoryIsFalse(t *testing.T) {
+	bucket := answering(http.StatusOK, nil)
+	bucket.HTTPClient = smithyhttp.ClientDoFunc(func(r *http.Request) (*http.Response, error) {
+		status, body := http.StatusForbidden, `<Error><Code>InvalidObjectState</Code></Error>`
+		switch query := r.URL.Query(); {
+		case query.Has("list-type"):
+			status, body = http.StatusOK, `<r><Contents><Key>a.csv</Key><Size>1</Size></Contents></r>`
+		case query.Has("lifecycle"):
+			status, body = http.StatusOK, `<r><Rule><Status>Enabled</Status><Expiration><Days>30</Days></Expiration></Rule></r>`
+		}
+		return &http.Response{StatusCode: status, Body: io.NopCloser(strings.NewReader(body))}, nil
+	})
+	for keep, want := range map[*bool]Status{nil: OK, new(true): OK, new(false): Warning} {
+		raw := rawFolder{bucket: "exports", Doctor: Doctor{Account: &account.Account{S3: s3.NewFromConfig(bucket)}}}
+		raw.Settings.Job.KeepHistory = keep
+		archived, err := raw.readable(t.Context())
+		require.NoError(t, err)
+		assert.Equal(t, want, archived.Status, archived.Text)
+		expiring, err := raw.expiry(t.Context())
+		require.NoError(t, err)
+		assert.Equal(t, want, expiring.Status, expiring.Text)
+	}
+}
+
 func TestARawKeyThatCannotBeLookedUpMayBeS3sOwn(t *testing.T) {
 	for owner, want := range map[string]Status{"111122223333": Unknown, "444455556666": Problem} {
 		key := "arn:aws:kms:us-east-2:" + owner + ":key/k"
