@@ -9,24 +9,31 @@ import os
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+import uuid
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import timedelta
 from itertools import islice
 from pathlib import Path
 from unittest.mock import patch
 
 import pyspark
 
-from generate import DAYS, generate
+import make_sample
+from generate import DAYS, HEADER, START, generate
 from measure import Cost, measure
-from support_chats import CHATS, write_support_chats
+from support_chats import write_support_chats
 
 BENCH = Path(__file__).resolve().parent
 ASSETS = BENCH.parent / "assets"
 ICEBERG_JAR = Path(os.environ["CHATLAKE_JARS"]) / "iceberg-spark-runtime-3.5_2.12.jar"
 ROW = "{:24}{:>8}{:>8}{:>16}{:>9}{:>17}"
 EDITED_CHATS = 50
+TOPIC_CHATS, DEFAULT_CHATS, CHATS_OF_A_DAY = 100_000, 20_000, 500
+RUNTIME = f"--topic-runtime={os.environ['CHATLAKE_TOPIC_RUNTIME']}"
+# Every table then has a snapshot to expire, as on any day after a lake's first week.
+EXPIRING = ("--snapshot-days=0", "--snapshots-kept=1")
 
 Results = Iterator[tuple[str, Cost]]
 
@@ -35,6 +42,7 @@ Results = Iterator[tuple[str, Cost]]
 class Bench:
     data: Path
     out: Path
+    assets: Path
 
     def spark_arguments(self) -> list[str]:
         warehouse = f"spark.sql.catalog.local.warehouse={self.out}/warehouse"
@@ -43,11 +51,12 @@ class Bench:
     def baseline(self, raw: Path) -> Cost:
         return measure([*self.spark_arguments(), str(BENCH / "baseline.py"), str(raw)])
 
-    def job(self, raw: Path, *more_flags: str, master: Sequence[str] = ()) -> Cost:
-        script = str(ASSETS / "spark-with-iceberg.py")
+    def job(self, raw: Path, *more_flags: str, arguments: Sequence[str] = ()) -> Cost:
+        script = str(self.assets / "spark-with-iceberg.py")
         flags = [f"--raw={raw}", "--database=chatlake", f"--summary={self.out}/summary.json"]
         flags += [f"--stopwords={ASSETS}/stopwords.txt", *more_flags]
-        return measure([*master, *self.spark_arguments(), script, *flags])
+        with patch.dict(os.environ, PYTHONPATH=str(self.assets)):
+            return measure([*self.spark_arguments(), *arguments, script, *flags])
 
     def verify(self, edits: int = 0) -> None:
         check = [str(BENCH / "verify.py"), str(self.data / "checksums.json"), str(edits)]
@@ -78,6 +87,14 @@ class Bench:
         with patch.dict(os.environ, environment):
             yield ["--master=local-cluster[2,1,1024]", f"--jars={ICEBERG_JAR}"]
 
+    def add_days(self, raw: Path, days: Iterable[int]) -> Path:
+        """Links those days' files into the folder, and returns the last."""
+        if not raw.exists():
+            shutil.copytree(self.data / "days", raw, ignore=shutil.ignore_patterns("day-*"))
+        for name in (f"chat_conversations/day-{day:02}.csv" for day in days):
+            (raw / name).symlink_to(self.data / "days" / name)
+        return raw / name
+
     def stored_files(self) -> set[Path]:
         return set((self.out / "warehouse").rglob("*"))
 
@@ -107,36 +124,65 @@ def baseline_rerun(bench: Bench) -> Results:
 
 def new_day(bench: Bench) -> Results:
     raw = bench.out / "raw"
-    (raw / "chat_conversations").mkdir(parents=True)
-    files = sorted(
-        path.relative_to(bench.data / "days") for path in bench.data.glob("days/**/*.csv")
-    )
-    *_, day_before, last = (file for file in files if file.name.startswith("day-"))
-    for file in set(files) - {last}:
-        (raw / file).symlink_to(bench.data / "days" / file)
+    day_before = bench.add_days(raw, range(DAYS - 1))
     yield f"Job, {DAYS - 1} files", bench.job(raw)
-    (raw / last).symlink_to(bench.data / "days" / last)
+    last = bench.add_days(raw, [DAYS - 1])
     with bench.undone():
         yield "Job, one more day", bench.job(raw)
         bench.verify()
-    write_edits(raw / last.with_name("edits.csv"), raw / day_before)
+    write_edits(last.with_name("edits.csv"), day_before)
     yield "Job, a day with edits", bench.job(raw)
     before = bench.stored_files()
     yield "Job, nothing changed", bench.job(raw)
     if bench.stored_files() != before:
         raise SystemExit("A run with nothing to do wrote to the warehouse.")
-    yield "Job, only maintenance", bench.job(raw, "--snapshot-days=0", "--snapshots-kept=1")
+    yield "Job, only expiry", bench.job(raw, *EXPIRING)
     bench.verify(EDITED_CHATS)
+
+
+def long_lake(bench: Bench) -> Results:
+    """The added days have as many chats as the others, but short ones, to load them sooner."""
+    raw = bench.out / "raw"
+    latest = bench.add_days(raw, range(DAYS - 2))
+    chats = latest.read_bytes().count(b"\nchat_")
+    said = [{"role": role, "content": f"{role} words"} for role in ("user", "assistant")]
+    for day in range(-9 * DAYS, 0):
+        time = make_sample.stamp(START + timedelta(days=day))
+        with latest.with_name(f"early{day}.csv").open("w", encoding="utf-8", newline="") as file:
+            file.write(HEADER)
+            cells = [time, "", "org_00", "user_01", "", json.dumps(said), time]
+            csv.writer(file).writerows([uuid.uuid4(), *cells] for _ in range(chats))
+    yield f"Job, {10 * DAYS - 2} files", bench.job(raw)
+    for day in (DAYS - 2, DAYS - 1):
+        bench.add_days(raw, [day])
+        yield "Job, a day with expiry", bench.job(raw, *EXPIRING)
+
+
+def default_stack(bench: Bench) -> Results:
+    """With topics and the lineage listener."""
+    raw, days = bench.out / "raw", make_sample.DAYS
+    listener = [
+        f"--driver-class-path={ICEBERG_JAR}:{ICEBERG_JAR.with_name('openlineage-spark_2.12.jar')}",
+        "--conf=spark.extraListeners=io.openlineage.spark.agent.OpenLineageSparkListener",
+        "--conf=spark.openlineage.transport.type=console",
+    ]
+    make_sample.write_sample(raw)
+    write_support_chats(raw / "chat_conversations.csv", range(DEFAULT_CHATS), range(days - 1))
+    yield f"Default, {DEFAULT_CHATS:,} chats", bench.job(raw, RUNTIME, arguments=listener)
+    (raw / "chat_conversations").mkdir()
+    numbers = range(DEFAULT_CHATS, DEFAULT_CHATS + CHATS_OF_A_DAY)
+    write_support_chats(raw / "chat_conversations/new.csv", numbers, range(days - 1, days))
+    yield "Default, one more day", bench.job(raw, RUNTIME, arguments=listener)
 
 
 def topics(bench: Bench) -> Results:
     """The second run finds the chats loaded, so all but its start is the cost of topics."""
     raw = bench.out / "raw"
-    write_support_chats(raw)
-    yield f"Job, {CHATS:,} chats", bench.job(raw, "--no-topics")
-    runtime = f"--topic-runtime={os.environ['CHATLAKE_TOPIC_RUNTIME']}"
-    with bench.separate_executors() as master:
-        yield "Topics, two executors", bench.job(raw, runtime, master=master)
+    make_sample.write_sample(raw)
+    write_support_chats(raw / "chat_conversations.csv", range(TOPIC_CHATS), range(make_sample.DAYS))
+    yield f"Job, {TOPIC_CHATS:,} chats", bench.job(raw, "--no-topics")
+    with bench.separate_executors() as arguments:
+        yield "Topics, two executors", bench.job(raw, RUNTIME, arguments=arguments)
     gaps = json.loads((bench.out / "summary.json").read_text(encoding="utf-8"))["gaps"]
     if not any("customs" in gap["label"].lower() for gap in gaps):
         raise SystemExit(f"The gravest planted gap is not among {gaps}.")
@@ -144,7 +190,7 @@ def topics(bench: Bench) -> Results:
 
 CASES: dict[str, Callable[[Bench], Results]] = {
     case.__name__.replace("_", "-"): case
-    for case in (baseline, full, baseline_rerun, new_day, topics)
+    for case in (baseline, full, baseline_rerun, new_day, long_lake, topics, default_stack)
 }
 
 
@@ -154,6 +200,7 @@ def main() -> None:
     parser.add_argument("--megabytes", type=int, default=500)
     parser.add_argument("--organizations", type=int, default=50)
     parser.add_argument("--case", action="append", choices=CASES, help="all unless given")
+    parser.add_argument("--assets", type=Path, default=ASSETS, help="another release's job")
     options = parser.parse_args()
     data = options.exports.resolve() / f"{options.megabytes}mb-{options.organizations}"
     if not (data / "checksums.json").exists():
@@ -163,7 +210,7 @@ def main() -> None:
     print(ROW.format("", "Wall s", "CPU s", "Executor CPU s", "Peak MB", "Longest tasks s"))
     for name in options.case or CASES:
         with tempfile.TemporaryDirectory() as out:
-            for label, cost in CASES[name](Bench(data, Path(out))):
+            for label, cost in CASES[name](Bench(data, Path(out), options.assets.resolve())):
                 figures = map(round, (cost.wall, cost.cpu, cost.executor_cpu, cost.peak_megabytes))
                 tasks = ", ".join(f"{seconds:.0f}" for seconds in cost.longest_tasks)
                 print(ROW.format(label, *figures, tasks), flush=True)

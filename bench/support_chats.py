@@ -10,19 +10,18 @@ from pathlib import Path
 
 import make_sample
 
-CHATS, USERS = 100_000, 20_000
+USERS = 20_000
 
 
-def write_support_chats(folder: Path) -> None:
+def write_support_chats(path: Path, numbers: range, days: range) -> None:
     """Numbers the sample's questions, so that no two are equal and each must be embedded."""
-    make_sample.write_sample(folder)
-    rng = random.Random(1)
+    rng = random.Random(numbers.start + 1)
     subjects, phrases = make_sample.read_source()
-    with (folder / "chat_conversations.csv").open("w", encoding="utf-8", newline="") as file:
+    with path.open("w", encoding="utf-8", newline="") as file:
         rows = csv.writer(file, lineterminator="\n")
         rows.writerow(["id", "created_at", "organization_id", "user_id", "conversation"])
-        for chat in range(CHATS):
-            subject, day = rng.choice(subjects), rng.randrange(make_sample.DAYS)
+        for chat in numbers:
+            subject, day = rng.choice(subjects), rng.choice(days)
             language, question, reply = subject.exchange(rng)
             if subject.outcome(day, rng) == "non-answer":
                 reply = rng.choice(phrases[language, "non-answer"])

@@ -1,6 +1,7 @@
 """Writes exports and runs the job on the shared Spark session."""
 
 import csv
+import hashlib
 import io
 import json
 import os
@@ -55,6 +56,15 @@ def as_csv(rows, **dialect):
     writer.writeheader()
     writer.writerows(rows)
     return text.getvalue()
+
+
+def erase(job, **ids):
+    """Lists the ids as the command does, and returns the job's flag."""
+    folder = job.folder / "erasures"
+    for kind, id in ids.items():
+        (folder / kind).mkdir(parents=True, exist_ok=True)
+        (folder / kind / hashlib.sha256(id.encode()).hexdigest()).touch()
+    return f"--erasures={folder}"
 
 
 class Job:

@@ -47,18 +47,16 @@ def chat_tables(chats):
     messages = Counter()
     for chat in (chat for chat in kept if not chat["deleted_at"]):
         owner = chat["created_at"].date(), chat["organization_id"], chat["user_id"]
-        said = [
-            (message["role"], "\n".join(part["text"] for part in message["parts"]))
-            for message in json.loads(chat["conversation"])
-        ]
-        for position, (role, text) in enumerate(pair for pair in said if pair[1]):
+        for position, (role, text) in enumerate(_said(chat)):
             messages[(chat["id"], position, *owner, role, text)] += 1
             found = [word for word in words(text) if word not in STOPWORDS]
             overall.update(found)
             by_day.update((chat["created_at"].date(), role, word) for word in found)
             by_pair[chat["organization_id"], role].update(found)
     return {
-        "chat_conversations": Counter((*chat.values(), None, None, None, None) for chat in kept),
+        "chat_conversations": Counter(
+            (*chat.values(), None, None, None, None, _said(chat)) for chat in kept
+        ),
         "messages": messages,
         "word_counts_global": Counter(_top(overall, 100)),
         "word_counts_by_day": Counter((*key, count) for key, count in by_day.items()),
@@ -71,6 +69,14 @@ def chat_tables(chats):
 def assert_mirrors(job, chats):
     for table, rows in chat_tables(chats).items():
         assert job.rows(table) == rows, table
+
+
+def _said(chat):
+    said = (
+        (message["role"], "\n".join(part["text"] for part in message["parts"]))
+        for message in json.loads(chat["conversation"])
+    )
+    return tuple(pair for pair in said if pair[1])
 
 
 def _top(counts, limit):

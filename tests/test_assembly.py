@@ -2,11 +2,12 @@
 
 import json
 import random
+from datetime import date
 
 import pytest
 
 import logs
-from chatlake_job.sync.affected import affected_since
+from chatlake_job.sync.assembly import affected
 from chatlake_job.tables import CHAT_RECORDS
 from harness import utc
 
@@ -38,8 +39,42 @@ def test_only_the_chats_with_a_record_on_a_changed_day_are_worked_out(job):
         ("long", 1, "a1", "a2"),
         ("quiet", 1, "b1"),
     ]
-    records, _ = affected_since(job.lake(), before)
+    _, records, _ = affected(
+        job.lake(), before, job.lake().metadata(CHAT_RECORDS).days_changed_since(before)
+    )
     assert sorted(row.id for row in records.collect()) == ["a1", "a2", "c2", "e1"]
+
+
+def test_untagged_calls_are_linked_near_their_own_days(job):
+    def call(id, day, *texts):
+        *request, reply = texts
+        said = [{"role": ("user", "assistant")[n % 2], "content": t} for n, t in enumerate(request)]
+        record = {
+            "id": id,
+            "startTime": str(utc(2025, 3, day)),
+            "messages": said,
+            "response": reply,
+        }
+        job.write(f"{id}.json", json.dumps(record))
+
+    job.remove("chat_conversations.csv")
+    call("old", 1, "a", "A")
+    call("friday", 21, "b", "B")
+    job.run("--source=litellm")
+    before = job.lake().metadata(CHAT_RECORDS).last_change_id
+    call("monday", 24, "b", "B", "c", "C")
+    job.run("--source=litellm")
+    assert [chat[1:] for chat in stored_chats(job)] == [(21, *"bBcC"), (1, *"aA")]
+    _, records, _ = affected(job.lake(), before, [date(2025, 3, 24)])
+    assert sorted(row.id.partition("@")[0] for row in records.collect()) == ["friday", "monday"]
+
+    # A chat that outlasts two periods goes on as another, which repeats nothing.
+    call("thursday", 27, "b", "B", "c", "C", "d", "D")
+    job.run("--source=litellm")
+    chats = stored_chats(job)
+    assert [chat[1:] for chat in chats] == [(21, *"bBcC"), (27, *"dD"), (1, *"aA")]
+    job.run("--source=litellm", "--rebuild")
+    assert stored_chats(job) == chats
 
 
 @pytest.mark.slow

@@ -1,4 +1,4 @@
-"""Run B is held while run A goes from start to end. Both succeed, and the tables are right."""
+"""Run B is held while run A goes from start to end. B fails, and corrupts nothing."""
 
 from datetime import date
 
@@ -26,18 +26,17 @@ def overtaken(job, monkeypatch, owner, method, is_the_moment, meanwhile):
         return original(*arguments)
 
     monkeypatch.setattr(owner, method, hold)
-    job.run()
-    assert held
+    with pytest.raises(Conflict, match="another writer has changed"):
+        job.run()
 
 
 @pytest.mark.parametrize("is_new", [False, pytest.param(True, marks=pytest.mark.slow)])
-def test_held_after_validation(job, monkeypatch, capsys, is_new):
+def test_held_after_validation(job, monkeypatch, is_new):
     if not is_new:
         job.run()
     second = chat("second", "lineage lineage")
     job.write("chat_conversations/second.csv", [second])
     overtaken(job, monkeypatch, Lake, "migrate", lambda _: True, lambda: None)
-    assert "Starting over" in capsys.readouterr().out
     model.assert_mirrors(job, [FIRST, second])
 
 
@@ -64,6 +63,8 @@ def test_held_within_a_write_while_a_later_export_loads(job, monkeypatch, table)
         lambda *_: writing[-1] == table,
         lambda: job.write("chat_conversations/third.csv", [moved]),
     )
+    # A commit to other days gets through, and then the next run corrects it.
+    job.run()
     model.assert_mirrors(job, [FIRST, moved])
     snapshots = job.snapshots()
     job.run()

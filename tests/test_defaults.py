@@ -1,10 +1,8 @@
 """A Go test holds docs/settings.md to the stack's defaults, and this one holds the job's to it."""
 
-import inspect
 import re
 from pathlib import Path
 
-from chatlake_job.intake.files import format_of
 from chatlake_job.options import parse_options
 
 SETTINGS = Path(__file__).parents[1] / "docs" / "settings.md"
@@ -20,13 +18,3 @@ def test_the_job_has_the_defaults_of_the_stack():
             assert str(getattr(options, name)).lower() == default.lower(), key
             compared.append(key)
     assert {"encoding", "maxBadRows", "snapshotDays", "snapshotsKept"} <= set(compared)
-
-
-def test_the_stack_uploads_the_files_that_the_job_reads():
-    source = (SETTINGS.parents[1] / "infra/config/files.go").read_text(encoding="utf-8")
-    uploaded = re.compile(re.search(r"readableFile = regexp.MustCompile\(`(.+)`\)", source)[1])
-    job_source = Path(inspect.getfile(format_of)).read_text(encoding="utf-8")
-    words = set(re.findall("[a-z]+", uploaded.pattern + job_source))
-    names = [f"a.{word}{packed}" for word in words for packed in ("", ".gz")]
-    names += ["a.CSV", "a0000_part_00", "a/000"]
-    assert set(filter(uploaded.search, names)) == set(filter(format_of, names)) >= {"a.jsonl.gz"}

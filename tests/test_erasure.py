@@ -1,7 +1,6 @@
 """The job's part of an erasure. sandbox/e2e/erasure has the command's part, and S3's versions."""
 
 import csv
-import hashlib
 import json
 import random
 import re
@@ -14,10 +13,10 @@ import pytest
 
 import logs
 import model
-from chatlake_job.iceberg.purge import purge
+from chatlake_job.iceberg.maintenance import purge
 from chatlake_job.refusal import Refusal
 from chatlake_job.tables import USERS
-from harness import ASSETS, TOPIC_RUNTIME, chat, said, utc
+from harness import ASSETS, TOPIC_RUNTIME, chat, erase, said, utc
 from search import files_with
 
 CHATS = "chat_conversations.csv"
@@ -31,15 +30,6 @@ ERASED = [
     chat(CHAT, MARKER, day=2),
     chat(f"{MARKER}-bad", conversation=MARKER, user_id=USER),
 ]
-
-
-def erase(job, **ids):
-    """Lists the ids as the command does, and returns the job's flag."""
-    folder = job.folder / "erasures"
-    for kind, id in ids.items():
-        (folder / kind).mkdir(parents=True, exist_ok=True)
-        (folder / kind / hashlib.sha256(id.encode()).hexdigest()).touch()
-    return f"--erasures={folder}"
 
 
 def holders(job, text=MARKER):

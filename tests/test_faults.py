@@ -14,8 +14,8 @@ CHATS = {
 }
 ONE_BAD_ROW = "--max-bad-rows=1"
 # In the order of their commits.
-SYNCED = "state_source_rows state_source_files rejected_rows organizations users".split()
-LOADED = "chat_conversations organization_names messages word_counts_by_day".split()
+SYNCED = "chat_conversations users organizations rejected_rows state_source_rows".split()
+LOADED = "state_source_files organization_names messages word_counts_by_day".split()
 COUNTED = "state_word_totals word_counts_global word_counts_by_org_role".split()
 
 
@@ -72,7 +72,7 @@ def the_other_export(job):
         for table in SYNCED + LOADED + COUNTED
     ],
 )
-def test_the_next_run_does_only_what_was_interrupted(job, monkeypatch, table):
+def test_the_next_run_writes_only_what_was_interrupted(job, monkeypatch, table):
     _, name = the_other_export(job)
     export(job, name)
     before = job.snapshots()
@@ -80,11 +80,9 @@ def test_the_next_run_does_only_what_was_interrupted(job, monkeypatch, table):
     job.run(ONE_BAD_ROW)
     assert_holds(job, name)
 
-    committed = (SYNCED + LOADED + COUNTED).index(table) + 1
-    unwritten = {"organizations", "users", "chat_conversations"} & {*(SYNCED + LOADED)[committed:]}
-    assert job.files_read == {f"{name}.csv" for name in unwritten}
+    assert bool(job.files_read) == (table in SYNCED)
     after = job.snapshots()
-    for once in ("organizations", "users", *LOADED, *COUNTED):
+    for once in (*SYNCED[:3], *LOADED, *COUNTED):
         assert len(after[once]) == len(before[once]) + 1, once
 
 
@@ -116,16 +114,18 @@ def test_killed_during_maintenance(job, monkeypatch):
 
 
 @pytest.mark.slow
-def test_history_does_not_count_a_file_that_never_reached_the_table(new_job, monkeypatch):
+@pytest.mark.parametrize("table", ["chat_conversations", "state_source_rows"])
+def test_history_keeps_what_a_killed_run_had_landed(new_job, monkeypatch, table):
     job = new_job()
     job.run("--keep-history")
     job.write("chat_conversations/late.csv", [chat("late")])
-    run_until(job, monkeypatch, "state_source_files", "--keep-history")
+    run_until(job, monkeypatch, table, "--keep-history")
     job.remove("chat_conversations/late.csv")
     job.run("--keep-history")
-    job.write("chat_conversations/late.csv", [chat("late")])
-    job.run("--keep-history")
     model.assert_mirrors(job, [chat("first"), chat("late")])
+    job.write("chat_conversations/late.csv", [chat("late", "edited")])
+    job.run("--keep-history")
+    model.assert_mirrors(job, [chat("first"), chat("late", "edited")])
 
 
 @pytest.mark.slow

@@ -6,7 +6,7 @@ import random
 import pytest
 
 import model
-from chatlake_job.sync import plan
+from chatlake_job.sync import landing
 from harness import chat, said, utc
 
 VOCABULARY = [f"word{n}" for n in range(130)]
@@ -51,7 +51,7 @@ def edit(rng, files):
 @pytest.mark.parametrize(("seed", "steps"), [(0, 4), pytest.param(1, 10, marks=pytest.mark.slow)])
 def test_random_changes(job, seed, steps, capsys, monkeypatch):
     rng = random.Random(seed)
-    monkeypatch.setattr(plan, "task_count", lambda _: 3)
+    monkeypatch.setattr(landing, "task_count", lambda _: 3)
     job.remove("chat_conversations.csv")
     files = {name: [random_chat(rng) for _ in range(6)] for name in "abc"}
     written = {}
@@ -67,10 +67,12 @@ def test_random_changes(job, seed, steps, capsys, monkeypatch):
         for _ in range(4):
             edit(rng, files)
 
-    incremental = job.rows("rejected_rows"), job.rows("state_word_totals")
+    incremental = list(map(job.rows, ("rejected_rows", "state_source_rows", "chat_insights")))
     job.run("--max-bad-rows=99", "--rebuild")
     assert "Full run, as rebuild is set" in capsys.readouterr().out
-    assert (job.rows("rejected_rows"), job.rows("state_word_totals")) == incremental
+    assert (
+        list(map(job.rows, ("rejected_rows", "state_source_rows", "chat_insights"))) == incremental
+    )
 
 
 def test_a_run_does_only_the_work_that_changed(job, capsys):
@@ -112,7 +114,7 @@ def test_what_is_done_afresh_and_why(job, capsys):
     job.sql("DELETE FROM {db}.users")
     job.sql("DELETE FROM {db}.word_counts_global")
     summary = job.run("--extra-stopword=ollie")
-    assert job.files_read == {"users.csv"}
+    assert "Full run, as a run was interrupted, or someone else" in capsys.readouterr().out
     assert summary["rowCounts"]["users"] == summary["rowCounts"]["word_counts_global"] == 1
     (warning,) = [text for text in summary["warnings"] if "someone else had changed users" in text]
     assert f"snapshot {job.snapshots()['users'][-2]}. A DELETE does not last" in warning
@@ -121,3 +123,35 @@ def test_what_is_done_afresh_and_why(job, capsys):
     job.run("--extra-stopword=ollie", "--encoding=ISO-8859-1")
     assert "Full run, as the raw location, or a setting" in capsys.readouterr().out
     assert job.snapshots()["chat_conversations"] == before["chat_conversations"]
+
+
+def test_a_new_day_rewrites_no_earlier_month_unless_a_chat_there_is_now_over(job):
+    def on(month, id, *texts):
+        roles = ("user", "assistant")
+        conversation = json.dumps(list(map(said, texts, roles)))
+        time = utc(2025, month, 5)
+        job.write(
+            f"chat_conversations/{id}.csv",
+            [chat(id, conversation=conversation, created_at=time, updated_at=time)],
+        )
+
+    def files():
+        tables = ("state_source_rows", "chat_insights", "topics_by_day")
+        return [{path for path in job.data_files(t) if "=2025-01/" in path} for t in tables]
+
+    job.remove("chat_conversations.csv")
+    on(1, "answered", "Where is my parcel?", "On its way.")
+    on(2, "waiting", "Where is my refund?")
+    job.run()
+    before, missed = files(), "SELECT sum(no_reply) FROM {db}.topics_by_day"
+    assert job.sql(missed) == [(0,)]
+
+    on(3, "later", "Where is my invoice?", "Under Billing.")
+    job.run()
+    assert job.sql(missed) == [(1,)]
+    assert files() == before
+    assert all(before)
+
+    job.remove("chat_conversations/later.csv")
+    job.run()
+    assert job.sql(missed) == [(0,)]

@@ -1,5 +1,6 @@
 import os
 import time
+from unittest.mock import MagicMock
 
 import pytest
 
@@ -34,7 +35,10 @@ def history(job):
 def test_expiry_keeps_recent_snapshots_and_the_last_few(users):
     maintenance.maintain(users.lake(), snapshot_days=7, snapshots_kept=1)
     assert sizes(users) == [1, 2, 3, 4]
+    tracker = users.spark.sparkContext.statusTracker()
+    jobs = tracker.getJobIdsForGroup()
     maintenance.maintain(users.lake(), snapshot_days=0, snapshots_kept=2)
+    assert max(tracker.getJobIdsForGroup()) == max(jobs), "expiry must start no Spark job"
     assert sizes(users) == [3, 4]
     assert len(users.files("users/data")) == 2
 
@@ -69,17 +73,13 @@ def test_old_orphans_are_removed_once_a_week(users):
 
 
 def test_a_file_that_cannot_be_deleted_fails_the_run(users, monkeypatch):
-    stuck = users.warehouse / "users/data/stuck.parquet"
-    stuck.touch()
-    os.utime(stuck, (0, 0))
-    call = maintenance._call
-
-    def deleting_nothing(*arguments):
-        return call(*arguments[:-1], arguments[-1].replace("False", "True"))
-
-    monkeypatch.setattr(maintenance, "_call", deleting_nothing)
-    with pytest.raises(OSError, match=r"could not delete .*stuck\.parquet"):
-        maintenance.maintain(users.lake(), snapshot_days=0, snapshots_kept=4)
+    users.lake().set_properties(USERS, {maintenance.SWEPT_AT: "0"})
+    actions = MagicMock()
+    action = actions.org.apache.iceberg.spark.actions.SparkActions.get().deleteOrphanFiles()
+    action.usePrefixListing().olderThan().execute().orphanFileLocations.return_value = ["stuck"]
+    monkeypatch.setattr(maintenance, "jvm", lambda _: actions)
+    with pytest.raises(OSError, match=r"could not delete .* stuck"):
+        maintenance.maintain(users.lake(), snapshot_days=7, snapshots_kept=4)
 
 
 @pytest.mark.slow

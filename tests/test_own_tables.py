@@ -5,6 +5,7 @@ from unittest.mock import patch
 import pytest
 
 from chatlake_job import own_tables
+from chatlake_job.options import parse_options
 from chatlake_job.own_tables import plans, query
 from chatlake_job.own_tables.files import SqlFile
 from chatlake_job.refusal import Refusal
@@ -29,8 +30,9 @@ class Folder:
 
     def refresh(self, rebuild=False):
         self.lake = self.job.lake()
+        options = parse_options(self.job.flags(*["--rebuild"] * rebuild))
         files = own_tables.read_files(self.job.spark, [str(self.path)])
-        return own_tables.refresh(self.lake, files, rebuild)
+        return own_tables.refresh(self.lake, files, options)
 
     def snapshot(self, name):
         return self.lake.metadata(self.lake.tables[name]).current_id
@@ -61,14 +63,14 @@ def test_a_table_is_written_only_when_its_query_or_an_input_changed(folder):
         today="SELECT (SELECT current_date) AS day",
         nothing=f"{TEXTS} WHERE false",
     )
-    assert folder.refresh().mistakes == []
+    assert folder.refresh().errors == []
     assert folder.column("a_total", "n") == [2]
     assert folder.lake.metadata(folder.lake.tables["texts"]).properties["comment"] == "What's said"
 
     def rewritten(**options):
         names = ("a_total", "texts", "today", "nothing")
         before = {name: folder.snapshot(name) for name in names}
-        assert folder.refresh(**options).mistakes == []
+        assert folder.refresh(**options).errors == []
         return {name for name in names if folder.snapshot(name) != before[name]}
 
     assert rewritten() == {"today"}
@@ -115,7 +117,7 @@ def test_each_mistake_names_its_file_and_harms_no_other_table(folder):
         "theirs": (TEXTS, "did not make"),
     }
     folder.write(order=TEXTS, _draft="SELEC", **{name: sql for name, (sql, _) in cases.items()})
-    mistakes = dict(line.split(".sql: ", 1) for line in folder.refresh().mistakes)
+    mistakes = dict(line.split(".sql: ", 1) for line in folder.refresh().errors)
     assert mistakes.keys() == cases.keys()
     for name, (_, cause) in cases.items():
         assert cause in mistakes[name], name
@@ -138,14 +140,14 @@ def test_a_table_that_is_not_refreshed_keeps_no_rows_of_older_inputs(folder):
 
     folder.say("one")
     outcome = folder.refresh()
-    assert ["was emptied" in mistake for mistake in outcome.mistakes] == [True, True]
+    assert ["was emptied" in mistake for mistake in outcome.errors] == [True, True]
     assert folder.column("texts", "text") == folder.column("a_copy", "text") == []
     assert "gone" in folder.lake.tables, "its old snapshots must still expire"
 
     folder.write(texts=TEXTS)
     folder.job.sql("DROP TABLE {db}.gone")
     outcome = folder.refresh()
-    assert (outcome.warnings, outcome.mistakes) == ([], [])
+    assert (outcome.warnings, outcome.errors) == ([], [])
     assert folder.column("a_copy", "text") == ["one"]
 
 

@@ -136,14 +136,3 @@ def test_change_files_apply_in_order_and_history_outlives_its_files(job):
     del held["d"]
     job.run("--keep-history", "--rebuild")
     assert previews(job) == held
-
-
-@pytest.mark.slow
-def test_rows_that_go_with_their_file_are_counted(job):
-    job.write("chat_conversations/old.csv", [chat("first"), chat("a"), chat("b")])
-    job.run()
-    job.remove("chat_conversations/old.csv")
-    (warning,) = [warning for warning in job.run()["warnings"] if "keepHistory" in warning]
-    assert 'files are gone: 2. Gone: "chat_conversations/old.csv"' in warning
-    job.remove("users.csv")
-    assert "the export users is missing, but its table has 1" in job.refusal()

@@ -67,9 +67,9 @@ def test_every_listed_stop_word_can_occur():
     assert [word for word in listed if len(word) > 1 and split(word) != [word]] == []
 
 
-@pytest.mark.parametrize("counted_bytes", [1, word_counts.COUNTED_BYTES])
-def test_partial_counts_add_up_by_day_and_by_organization(monkeypatch, counted_bytes):
-    monkeypatch.setattr(word_counts, "COUNTED_BYTES", counted_bytes)
+@pytest.mark.parametrize("limit", ["COUNTED_BYTES", "MOST_CELLS", "SHARDS"])
+def test_partial_counts_add_up_by_day_and_by_organization(monkeypatch, limit):
+    monkeypatch.setattr(word_counts, limit, 1)
     first, second = date(2025, 3, 1), date(2025, 3, 2)
     messages = [
         (first, "a", "user", "spark the spark"),
@@ -80,9 +80,9 @@ def test_partial_counts_add_up_by_day_and_by_organization(monkeypatch, counted_b
     names = ["day", "organization_id", "role", "text"]
     batches = pa.table(list(map(list, zip(*messages))), names).to_batches(max_chunksize=1)
     summed = Counter()
-    for batch in word_counts.count_words(batches, frozenset(["the"])):
-        for *key, count in (row.values() for row in batch.to_pylist()):
-            summed[tuple(key)] += count
+    for part in word_counts.parts_in(word_counts.count_words(batches, frozenset(["the"]))):
+        for word, count in word_counts.added_up([part]).items():
+            summed[part["day"], part["organization_id"], part["role"], word] += count
     assert summed == {
         (first, None, "user", "spark"): 2,
         (first, None, "assistant", "spark"): 1,

@@ -10,9 +10,6 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Any, NoReturn
 
-# Raise it when a conversation gives other messages than before.
-VERSION = 2
-
 MAX_DEPTH = 1000
 
 ROLES = {
@@ -51,7 +48,6 @@ INLINE_REASONING = re.compile(
     r"|<details\s+type=\"(?:reasoning|tool_calls)\"(?:(?!<details\s+type=).)*?</details>\s*",
     re.DOTALL,
 )
-SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 
 Message = tuple[str, list[str]]  # The role and the texts.
 
@@ -66,17 +62,15 @@ class Conversation:
     # What was left out because its shape is unknown: the keys of each, or a part's type.
     unknown: list[str] = field(default_factory=list)
 
-
-def messages(text: str) -> list[Message]:
-    """Returns the role and the texts of each message, without system prompts and tool results."""
-    spoken = parse(text).messages
-    if SURROGATE_ESCAPE.search(text):
-        # JSON can spell half of a surrogate pair, which UTF-8 cannot.
-        return [(_whole(role), [*map(_whole, texts)]) for role, texts in spoken]
-    return spoken
+    def said(self) -> list[tuple[str, str]]:
+        """The role and text of each message that has any, which a bare tool call has not."""
+        return [
+            (_whole(role), _whole("\n".join(texts))) for role, texts in self.messages if any(texts)
+        ]
 
 
 def parse(text: str) -> Conversation:
+    """Leaves out system prompts and tool results."""
     value = _decode(text)
     # An application that encodes its JSON twice stores a string.
     return from_json(_decode(value) if isinstance(value, str) else value)
@@ -301,7 +295,8 @@ def _without_reasoning(text: str) -> str:
 
 
 def _whole(text: str) -> str:
-    return text.encode(errors="replace").decode()
+    """JSON can spell half of a surrogate pair, which UTF-8 cannot."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def _refuse_constant(name: str) -> NoReturn:

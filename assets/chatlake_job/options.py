@@ -19,6 +19,7 @@ class Options:
     database: str
     stopwords: str
     summary: str
+    raw_dir: str | None
     manifest: str | None
     erasures: str | None
     encoding: str
@@ -48,10 +49,6 @@ class Options:
     def has_topics(self) -> bool:
         return self.topic_runtime is not None and not self.no_topics
 
-    @property
-    def keeps_history(self) -> bool:
-        return self.source in CALL_LOGS if self.keep_history is None else self.keep_history
-
 
 def parse_options(arguments: Sequence[str]) -> Options:
     parser = argparse.ArgumentParser(prog="spark-with-iceberg.py", allow_abbrev=False)
@@ -61,6 +58,7 @@ def parse_options(arguments: Sequence[str]) -> Options:
     add("--database", required=True, help="a database of Spark's default catalog")
     add("--stopwords", required=True, help="the file of words to leave out")
     add("--summary", required=True, help="where to write the summary")
+    add("--raw-dir", help="the local folder of which --raw is a copy")
     add("--manifest", help="a JSON array of the only paths under --raw that count")
     add("--erasures", help="the folder in which chatlake erase lists the erased ids")
     add("--source", choices=SOURCES, default="exports", help="what the raw files hold")
@@ -71,7 +69,7 @@ def parse_options(arguments: Sequence[str]) -> Options:
     add("--timestamp-format", help="a Spark datetime pattern, tried before the built-in forms")
     add("--csv-dialect", choices=CSV_DIALECTS, default="rfc4180", help="how CSV files escape")
     add("--max-bad-rows", type=count, default=0, help="how many rows may be set aside")
-    add("--allow-empty", action="store_true", help="let an empty export empty its table")
+    add("--allow-empty", action="store_true", help="let a table lose most or all of its rows")
     add("--extra-stopword", action="append", default=[], dest="extra_stopwords", metavar="WORD")
     add("--snapshot-days", type=count, default=7, help="how long snapshots stay")
     add("--snapshots-kept", type=positive, default=5, help="how many stay whatever their age")

@@ -7,7 +7,7 @@ import math
 import os
 import platform
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -72,6 +72,12 @@ def task_count(size: int) -> int:
     It ignores the executors, since EMR adds those as tasks queue up.
     """
     return max(1, min(size // SMALL_TASK_BYTES, SMALL_TASKS), math.ceil(size / TASK_BYTES))
+
+
+def local_rows(spark: SparkSession, rows: Sequence[Sequence[object]], ddl: str) -> DataFrame:
+    """Through Arrow, since a plain list would start Python workers of its own."""
+    frame = spark.createDataFrame(pandas.DataFrame(rows) if rows else [], ddl)
+    return frame.coalesce(1)
 
 
 @contextmanager

@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+import gzip
+import io
 import json
 from collections.abc import Iterator, Mapping
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import cache
 from itertools import repeat
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO, cast
 
+from pyarrow import fs
 from pyspark.sql import SparkSession
 
+from .file_names import format_of, is_hidden
 from .session import jvm
 
-HIDDEN = ("_", ".")
+COMPRESSION_RATIO = 4  # About how much smaller text is in gzip or Parquet.
+READ_BYTES = 8 << 20  # On S3, each read is a request.
 # With these, EMR lists no object that is in Glacier and not restored. A cached file system would
 # keep the settings that it was made with.
 WITHOUT_ARCHIVED = {
@@ -22,17 +28,11 @@ WITHOUT_ARCHIVED = {
     "fs.s3.impl.disable.cache": "true",
     "fs.s3a.impl.disable.cache": "true",
 }
-
-
-def hadoop_options(uri: str) -> dict[str, str]:
-    """On a disk, Hadoop's default trusts stale .crc files and cannot open a name with a colon."""
-    # S3A buffers its uploads on the disk, and needs the default for that.
-    if not _is_on_disk(uri):
-        return {}
-    return {
-        "fs.file.impl": "org.apache.hadoop.fs.RawLocalFileSystem",
-        "fs.file.impl.disable.cache": "true",
-    }
+# On a disk, Hadoop's default trusts stale .crc files and cannot open a name with a colon.
+ON_DISK = {
+    "fs.file.impl": "org.apache.hadoop.fs.RawLocalFileSystem",
+    "fs.file.impl.disable.cache": "true",
+}
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,32 @@ class StoredFile:
     size: int
     version: str
 
+    @property
+    def is_compressed(self) -> bool:
+        return self.name.lower().endswith(".gz")
+
+    @property
+    def text_size(self) -> int:
+        """An estimate."""
+        is_packed = self.is_compressed or format_of(self.name) == "parquet"
+        return self.size * (COMPRESSION_RATIO if is_packed else 1)
+
+    @contextmanager
+    def open(self) -> Iterator[BinaryIO]:
+        """Its unpacked bytes. This needs no JVM, and so works on the executors."""
+        if is_on_disk(self.uri):
+            system, path = fs.LocalFileSystem(), self.uri.removeprefix("file:")
+        else:
+            path = self.uri.partition("://")[2]
+            system = _bucket(path.partition("/")[0])
+        with io.BufferedReader(system.open_input_file(path), min(self.size + 1, READ_BYTES)) as raw:
+            yield cast(BinaryIO, gzip.GzipFile(fileobj=raw)) if self.is_compressed else raw
+
+
+@cache
+def _bucket(name: str) -> fs.FileSystem:
+    return fs.FileSystem.from_uri(f"s3://{name}")[0]
+
 
 class Storage:
     def __init__(self, spark: SparkSession) -> None:
@@ -50,11 +76,8 @@ class Storage:
         self._path = self._jvm.org.apache.hadoop.fs.Path
 
     def files(self, folder: str, skip_archived: bool = False) -> list[StoredFile]:
-        """The files at any depth, by name, but for those under a name that starts with _ or a dot.
-
-        A folder that does not exist has none.
-        """
-        if _is_on_disk(folder):
+        """The files at any depth, by name, but for hidden ones. A missing folder has none."""
+        if is_on_disk(folder):
             found = _files_on_disk(Path(self._path(folder).toUri().getPath()), "")
         else:
             found = self._objects(folder, WITHOUT_ARCHIVED if skip_archived else {})
@@ -89,7 +112,7 @@ class Storage:
             self._call_each(statuses, "getETag") if has_etag else repeat(""),
         ):
             name = uri.removeprefix(root)
-            if not any(part.startswith(HIDDEN) for part in name.split("/")):
+            if not is_hidden(name):
                 yield StoredFile(uri, name, size, f"{size}:{time}:{etag}")
 
     def _call_each(self, objects: Any, *methods: str) -> list[Any]:
@@ -104,19 +127,19 @@ class Storage:
     def _locate(self, uri: str, settings: Mapping[str, str] | None = None) -> tuple[Any, Any]:
         path = self._path(uri)
         conf = self._jvm.org.apache.hadoop.conf.Configuration(self._conf)
-        for key, value in {**hadoop_options(uri), **(settings or {})}.items():
+        for key, value in (ON_DISK if is_on_disk(uri) else settings or {}).items():
             conf.set(key, value)
         return path.getFileSystem(conf), path
 
 
-def _is_on_disk(uri: str) -> bool:
+def is_on_disk(uri: str) -> bool:
     return uri.startswith(("/", "file:"))
 
 
 def _files_on_disk(folder: Path, prefix: str) -> Iterator[StoredFile]:
     """Hadoop's own listing starts a process for each file on a disk, to learn its owner."""
     for path in folder.iterdir() if folder.is_dir() else ():
-        if path.name.startswith(HIDDEN):
+        if is_hidden(path.name):
             continue
         if path.is_file():
             status = path.stat()

@@ -12,6 +12,7 @@ from functools import cached_property
 from typing import Any
 
 TEXT, TIMESTAMP, BOOLEAN, TEXT_MAP = "string", "timestamp", "boolean", "map<string,string>"
+MESSAGE_LIST = "array<struct<role:string,text:string>>"
 
 
 @dataclass(frozen=True)

@@ -55,6 +55,7 @@ func defaults(t *testing.T, stack *mocks.Stack) map[string]any {
 func TestIcebergAndLineageAreTheApplicationsDefaults(t *testing.T) {
 	stack := deploy(t, unchanged)
 	assert.Subset(t, defaults(t, stack), map[string]any{
+		"spark.executorEnv.AWS_REGION":                    "us-east-2",
 		"spark.jars":                                      "/usr/share/aws/iceberg/lib/iceberg-spark3-runtime.jar",
 		"spark.sql.catalog.glue.warehouse":                "s3://lake/warehouse",
 		"spark.executor.memory":                           "6g",

@@ -23,6 +23,8 @@ const (
 func sparkDefaults(args Args, lineage pulumi.StringMap) pulumi.StringMap {
 	conf := pulumi.StringMap{
 		"spark.jars": pulumi.String(bundledIceberg),
+		// Python's S3 clients would otherwise start at us-east-1, which a worker may not reach.
+		"spark.executorEnv.AWS_REGION": pulumi.String(args.Account.Region),
 		// Spark's own pattern would let "apiKey" through to its UI and event log.
 		"spark.redaction.regex": pulumi.String("(?i)secret|password|token|access[.]?key|api.?key"),
 	}

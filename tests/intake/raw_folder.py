@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import tempfile
 from datetime import datetime, timezone
 
 import pytest
@@ -11,6 +12,7 @@ from chatlake_job import intake
 from chatlake_job.intake.parsing import Parser
 from chatlake_job.options import parse_options
 from chatlake_job.refusal import Refusal
+from chatlake_job.storage import StoredFile
 from chatlake_job.tables import EXPORTS
 
 PASSWORD = "s3cret$marker"
@@ -36,8 +38,11 @@ def parse(name, content, *flags):
     """One file's rows and notes as an executor makes them, which needs no Spark."""
     content = content.encode() if isinstance(content, str) else content
     export = EXPORTS[name.partition("/")[0].partition(".")[0]]
-    parser = Parser(export, options("raw", *flags), "utf-8", 0)
-    *rows, last = parser.rows(name, iter(content.removesuffix(b"\n").split(b"\n")))
+    with tempfile.NamedTemporaryFile() as file:
+        file.write(content)
+        file.flush()
+        stored = StoredFile(f"file:{file.name}", name, len(content), "1")
+        *rows, last = Parser(export, options("raw", *flags)).rows(stored)
     return rows, intake.FileNotes(**json.loads(last["notes"]))
 
 
@@ -67,9 +72,9 @@ class RawFolder:
     def read(self, export, *flags):
         """One export's records in file order. Their notes are left in `notes`."""
         files = [file for file in self.list(*flags).files if file.export.name == export]
-        with intake.read(self.spark, files[0].export, files, options(self.raw, *flags)) as records:
-            self.notes = records.notes
-            rows = sorted(records.rows.collect(), key=lambda row: (row.file, row.record))
+        reading = intake.read(self.spark, files[0].export, files, options(self.raw, *flags))
+        with reading as (records, self.notes):
+            rows = sorted(records.collect(), key=lambda row: (row.file, row.record))
         return [{name: _aware(value) for name, value in row.asDict().items()} for row in rows]
 
     def refusal(self, export, *flags):

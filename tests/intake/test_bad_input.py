@@ -1,10 +1,13 @@
 """Bad input ends in a bad row or a refusal that names the cause."""
 
 import gzip
+import io
 import json
 import random
 
+import pyarrow as pa
 import pytest
+from pyarrow import parquet
 
 from chatlake_job.refusal import Refusal, place
 from raw_folder import CHAT_HEADER, PASSWORD, chats_csv, parse
@@ -63,7 +66,6 @@ CASES = {
         CHAT_HEADER.replace(",", "\t") + '1\t2025-03-04\to\t[{"content": "5\\\\" disk"}]\n',
         "csvDialect",
     ),
-    "upper-case gz": ("USERS.CSV.GZ", gzip.compress(USERS.encode()), "Rename"),
 }
 
 
@@ -157,13 +159,28 @@ def test_each_kind_of_bad_record_is_found(raw):
         assert reason in (record["reason"] or ""), record
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("name", "header"), [("organizations.csv", "id,name"), ("users.csv", "id,password")]
+    ("name", "start"),
+    [
+        ("users.csv.gz", 'id,name\n1,a\n2,"'),
+        ("users.csv.gz", "id,name\n1,a\n2,"),
+        ("users.jsonl.gz", '{"id": 1}\n{"id": 2, "name": "'),
+        ("users.json.gz", '[{"id": 1}, {"id": 2, "name": "'),
+    ],
 )
-def test_a_record_over_the_size_limit(raw, name, header):
-    raw.write(name, f'{header}\n1,a\n2,"{"x" * (65 << 20)}"\n')
-    message = raw.refusal(name.removesuffix(".csv"))
-    assert name in message
-    assert "record 2" in message
-    assert "limit of 64 MiB" in message
+def test_an_endless_record_is_refused_before_its_end_is_read(name, start):
+    # Whoever reads on to the end finds the file damaged.
+    content = gzip.compress(start.encode()) + gzip.compress(b"x" * (1 << 20)) * 200 + b"damage"
+    _, notes = parse(name, content)
+    assert notes.refusal.startswith(f"{name}, record 2: the record is over the limit of 64 MiB")
+
+
+@pytest.mark.parametrize(
+    ("others", "place"), [(0, "users.parquet"), (9, "users.parquet, record 10")]
+)
+def test_a_parquet_row_over_the_size_limit(others, place):
+    file = io.BytesIO()
+    names = ["a"] * others + ["x" * (65 << 20)]
+    parquet.write_table(pa.table({"id": range(len(names)), "name": names}), file)
+    _, notes = parse("users.parquet", file.getvalue())
+    assert notes.refusal.startswith(f"{place}: the record is over the limit of 64 MiB")

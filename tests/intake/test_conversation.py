@@ -142,7 +142,8 @@ def test_every_shape_gives_the_same_messages(shape):
     ],
 )
 def test_what_is_kept_of_a_text(role, said, kept):
-    assert conversation.messages(json.dumps([{"role": role, "content": said}])) == [(role, [kept])]
+    parsed = conversation.parse(json.dumps([{"role": role, "content": said}]))
+    assert parsed.said() == [(role, kept)] * bool(kept)
 
 
 @pytest.mark.parametrize(
@@ -173,15 +174,15 @@ def test_an_unknown_shape_is_reported(message, unknown):
     ],
 )
 def test_texts_of_a_message(message, expected):
-    assert conversation.messages(json.dumps([message])) == [expected]
+    assert conversation.parse(json.dumps([message])).messages == [expected]
 
 
 def test_a_tree_may_be_empty():
-    assert conversation.messages('{"history": {"currentId": null, "messages": {}}}') == []
+    assert conversation.parse('{"history": {"currentId": null, "messages": {}}}').messages == []
 
 
 def test_a_system_message_may_hold_anything():
-    assert conversation.messages('[{"role": "System", "content": {"tone": "brief"}}]') == []
+    assert conversation.parse('[{"role": "System", "content": {"tone": "brief"}}]').messages == []
 
 
 @pytest.mark.parametrize(
@@ -203,7 +204,7 @@ def test_a_system_message_may_hold_anything():
 )
 def test_what_is_not_an_array_of_messages(text):
     with pytest.raises(conversation.BadConversation):
-        conversation.messages(text)
+        conversation.parse(text)
 
 
 def test_the_depth_limit_is_exact_and_ignores_strings():
@@ -212,5 +213,5 @@ def test_the_depth_limit_is_exact_and_ignores_strings():
         return f'[{{"s": {brackets}, "x": {"[" * (depth - 2)}{"]" * (depth - 2)}}}]'
 
     assert not conversation.is_too_deep(nested(1000))
-    assert conversation.messages(nested(1000)) == [("unknown", [])]
+    assert conversation.parse(nested(1000)).messages == [("unknown", [])]
     assert conversation.is_too_deep(nested(1001))

@@ -1,5 +1,6 @@
 """JSON and Parquet, fields, and the records of each source."""
 
+import gzip
 import io
 import json
 import random
@@ -10,6 +11,7 @@ import pytest
 from pyarrow import parquet
 
 import logs
+from chatlake_job.intake import json_records
 from raw_folder import PASSWORD, cells, parse, utc
 
 SAID = [{"role": "user", "content": "Größe\u2028?"}]
@@ -44,8 +46,9 @@ def log(source, record, *flags):
         (JSON, f"\n[\n{PRETTY} ,\n{PRETTY}\n]\n[]\n"),
         (JSON, json.dumps([CHAT | {"id": {"$oid": "7"}, "user_id": float("nan")}] * 2)),
         ("chat_conversations.parquet", as_parquet([CHAT | {"createdAt": utc(2025, 3, 4)}] * 2)),
+        ("chat_conversations.parquet.gz", gzip.compress(as_parquet([CHAT] * 2))),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_every_form_gives_the_same_records(name, content):
     rows, notes = parse(name, content)
@@ -53,6 +56,19 @@ def test_every_form_gives_the_same_records(name, content):
     assert cells(rows, "id") == [("7",)] * 2
     assert [json.loads(row["conversation"]) for row in rows] == [SAID] * 2
     assert {row["created_at"].month_first for row in rows} == {utc(2025, 3, 4).timestamp() * 1e6}
+
+
+@pytest.mark.parametrize("length", [1, 7, 100])
+def test_an_array_is_read_in_pieces_that_may_end_anywhere(monkeypatch, length):
+    monkeypatch.setattr(json_records, "READ_LENGTH", length)
+    rows, notes = parse(JSON, json.dumps([CHAT | {"id": n} for n in range(50)], indent=1))
+    assert (cells(rows, "id"), notes.refusal) == ([(str(n),) for n in range(50)], None)
+
+
+def test_an_array_on_one_line_may_be_larger_than_a_record():
+    users = [{"id": n, "name": "x" * (1 << 20)} for n in range(70)]
+    rows, notes = parse("users.json", json.dumps(users))
+    assert (cells(rows, "id"), notes.refusal) == ([(str(n),) for n in range(70)], None)
 
 
 @pytest.mark.parametrize(

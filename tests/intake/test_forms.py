@@ -87,7 +87,7 @@ def test_a_random_table_in_a_random_form_reads_back_equal(raw, mark, files):
     for number in range(files):
         users = random_users(rng, number)
         content = random_form(rng, users)
-        suffix, content = rng.choice([(".CSV", content), (".csv.gz", gzip.compress(content))])
+        suffix, content = rng.choice([(".CSV", content), (".csv.GZ", gzip.compress(content))])
         raw.write(f"Users/{number:03} {mark} {{a}}{suffix}", content)
         expected += [tuple(user.values()) for user in users]
     assert cells(raw.read("users"), *USERS.columns) == expected
@@ -216,7 +216,7 @@ def test_many_files_share_a_task_and_the_cache_is_released(raw, spark):
         raw.write(f"users/{number:03}.csv", f"id\n{number}\n")
     files = [file for file in raw.list().files if file.name.startswith("users/")]
     cached = spark.sparkContext._jsc.getPersistentRDDs().size()
-    with intake.read(spark, USERS, files, options(raw.raw)) as records:
-        assert records.rows.rdd.getNumPartitions() == 2
-        assert records.rows.count() == 600
+    with intake.read(spark, USERS, files, options(raw.raw)) as (records, _):
+        assert records.rdd.getNumPartitions() == 2
+        assert records.count() == 600
     assert spark.sparkContext._jsc.getPersistentRDDs().size() == cached

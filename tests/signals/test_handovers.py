@@ -1,7 +1,7 @@
 import pyarrow as pa
 import pytest
 
-from chatlake_job.signals.patterns import Patterns
+from chatlake_job.signals.patterns import Patterns, normalized
 
 HANDOVERS = Patterns.load("handovers")
 
@@ -83,7 +83,7 @@ Verbinden Sie den Drucker mit dem WLAN.
 
 
 def flag(replies: list[str]) -> list[bool]:
-    return HANDOVERS.flag(pa.array(replies))
+    return HANDOVERS.flag(normalized(pa.array(replies))).to_pylist()
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -1,7 +1,7 @@
 import pyarrow as pa
 import pytest
 
-from chatlake_job.signals.patterns import Patterns
+from chatlake_job.signals.patterns import Patterns, normalized
 
 # Model-written and model-labelled.
 NON_ANSWERS = """
@@ -153,7 +153,11 @@ PATTERNS = Patterns.load("non-answers")
 
 
 def having(flag: bool, replies: list[str]) -> list[str]:
-    return [text for text, found in zip(replies, PATTERNS.flag(pa.array(replies))) if found == flag]
+    return [
+        text
+        for text, found in zip(replies, PATTERNS.flag(normalized(pa.array(replies))).to_pylist())
+        if found == flag
+    ]
 
 
 def test_declining_and_not_knowing_are_non_answers() -> None:

@@ -1,7 +1,7 @@
 import pyarrow as pa
 import pytest
 
-from chatlake_job.signals.patterns import Patterns
+from chatlake_job.signals.patterns import Patterns, normalized
 
 OBJECTIONS = Patterns.load("objections")
 
@@ -88,7 +88,7 @@ Der Betrag ist falsch.
 
 
 def flag(messages: list[str]) -> list[bool]:
-    return OBJECTIONS.flag(pa.array(messages))
+    return OBJECTIONS.flag(normalized(pa.array(messages))).to_pylist()
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -6,11 +6,13 @@ import pyarrow as pa
 import pytest
 
 from chatlake_job.refusal import Refusal
-from chatlake_job.signals.patterns import SEARCHED_TOGETHER, Patterns
+from chatlake_job.signals.patterns import SEARCHED_TOGETHER, Patterns, normalized
 
 
 def flag(listing: str, *texts: str) -> list[bool]:
-    return Patterns.parse("mine", listing).flag(pa.array(texts, pa.string()))
+    return (
+        Patterns.parse("mine", listing).flag(normalized(pa.array(texts, pa.string()))).to_pylist()
+    )
 
 
 @pytest.mark.parametrize("name", ["non-answers", "handovers", "objections"])
@@ -23,7 +25,7 @@ def test_patterns_can_be_sent_to_executors_and_fingerprinted(name: str) -> None:
 def test_a_literal_is_plain_text_in_any_case_and_spacing() -> None:
     patterns = Patterns.load("non-answers", ["Let's ask a  human (24/7)?", " ", "请稍候"])
     replies = ["Hm. LET’S ask a\nhuman (24/7)?", "Let's ask a human 24/7", "Yes.", "好，请稍候。"]
-    assert patterns.flag(pa.array(replies)) == [True, False, False, True]
+    assert patterns.flag(normalized(pa.array(replies))).to_pylist() == [True, False, False, True]
 
 
 def test_an_exception_removes_only_what_it_matches() -> None:

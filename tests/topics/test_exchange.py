@@ -13,7 +13,7 @@ LONG, OTHER = "How do I sell gift cards in my shop?", "Where is the invoice for 
 def exchange(*turns):
     """A text is the user's."""
     fields = ({"is_user": True, "head": t} if isinstance(t, str) else t for t in turns)
-    return exchange_of(Message(n, **{"is_user": False} | f) for n, f in enumerate(fields))
+    return exchange_of([Message(n, **{"is_user": False} | f) for n, f in enumerate(fields)])
 
 
 @pytest.mark.parametrize(

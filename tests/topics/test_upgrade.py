@@ -1,37 +1,15 @@
 """This release takes over the topics that format version 2 stored."""
 
-import os
-import shutil
-import subprocess
-
-from harness import ASSETS, ICEBERG_JAR, ROOT, TOPIC_RUNTIME
-
-RELEASED = "913c59c"
-
-
-def run_released_job(job, folder):
-    archive = folder / "released.tar"
-    subprocess.run(["git", "-C", ROOT, "archive", "-o", archive, RELEASED, "assets"], check=True)
-    shutil.unpack_archive(archive, folder)
-    # Its runtime had the English model alone.
-    (folder / "runtime").mkdir()
-    (folder / "runtime" / "model").symlink_to(TOPIC_RUNTIME / "english")
-    (folder / "runtime" / "packages").symlink_to(TOPIC_RUNTIME / "packages")
-    command = [
-        *("spark-submit", f"--driver-class-path={ICEBERG_JAR}"),
-        "--driver-java-options=-XX:TieredStopAtLevel=1",
-        f"--conf=spark.sql.catalog.local.warehouse={job.warehouse.parent}",
-        folder / "assets" / "spark-with-iceberg.py",
-        *job.flags(
-            f"--stopwords={folder}/assets/stopwords.txt", f"--topic-runtime={folder}/runtime"
-        ),
-    ]
-    subprocess.run(command, env=os.environ | {"PYTHONPATH": str(folder / "assets")}, check=True)
+from harness import ASSETS, TOPIC_RUNTIME
+from released import VERSION_2, run_released
 
 
 def test_ids_and_own_labels_stay_with_their_chats_under_another_model(job, tmp_path):
     job.write("chat_conversations.csv", (ASSETS / "sample" / "chat_conversations.csv").read_bytes())
-    run_released_job(job, tmp_path)
+    # Its runtime had the English model alone.
+    (tmp_path / "model").symlink_to(TOPIC_RUNTIME / "english")
+    (tmp_path / "packages").symlink_to(TOPIC_RUNTIME / "packages")
+    run_released(job, VERSION_2, f"--topic-runtime={tmp_path}")
     before = dict(job.sql("SELECT chat_id, topic_id FROM {db}.chat_insights"))
     [(quickbooks,)] = job.sql("SELECT topic_id FROM {db}.topics WHERE label ILIKE '%quickbooks%'")
 

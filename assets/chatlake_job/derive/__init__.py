@@ -3,7 +3,7 @@
 import traceback
 from itertools import chain
 
-from ..iceberg.lake import Conflict, Lake
+from ..iceberg.lake import Lake
 from ..options import Options
 from ..refusal import Refusal
 from . import (
@@ -18,13 +18,14 @@ from . import (
     topic_lists,
     upgrade,
     word_counts,
+    word_totals,
 )
 from .runner import refresh
 
 # In order. The tables of one group may share a cached result.
 GROUPS = (
     (organization_names.ORGANIZATION_NAMES, messages.MESSAGES),
-    (word_counts.BY_DAY, word_counts.TOTALS),
+    (word_counts.BY_DAY, word_totals.TOTALS),
     (top_words.GLOBAL, top_words.BY_ORGANIZATION_AND_ROLE),
 )
 # These come last, so that a model that fails holds up nothing else.
@@ -46,7 +47,7 @@ def refresh_all(lake: Lake, options: Options) -> list[str]:
     upgrade.record_founders(lake)
     try:
         return warnings + refresh(lake, options, INSIGHTS)
-    except (Conflict, Refusal):
+    except Refusal:
         raise
     except Exception as error:
         if not options.has_topics:

@@ -1,7 +1,4 @@
-"""chat_insights: each chat's topic and signals. A chat that has a topic keeps it until a refit.
-
-Its rows are so short that it has no partitions: a run copies those of the days that it leaves.
-"""
+"""chat_insights: each chat's topic and signals. A chat that has a topic keeps it until a refit."""
 
 from __future__ import annotations
 
@@ -13,7 +10,7 @@ from pyspark.sql import functions as F
 
 from ..iceberg.days import on_days
 from ..options import Options
-from ..tables import CHATS, MESSAGES, TABLES
+from ..tables import CHATS, TABLES
 from ..topics import subjects
 from . import exchanges, questions, stored_topics
 from .assignment import open_days, with_nearest
@@ -30,8 +27,7 @@ SIGNALS = {
     "failed": "failure IS NOT NULL",
 }
 # A chat that changed within this time of the lake's newest may still be going on.
-STILL_GOING_ON = "INTERVAL 30 MINUTES"
-LAST_CHANGE = "greatest(created_at, updated_at)"
+STILL_GOING_ON_MICROS = 30 * 60 * 1_000_000
 ASSIGNED = ("topic_id", "second_topic_id", "question_position", "assignment_key")
 LEAST_SIMILARITY = {
     questions.OPENING: subjects.BELONGS,
@@ -41,25 +37,22 @@ LEAST_SIMILARITY = {
 
 
 def _insights(inputs: Inputs) -> DataFrame:
-    rows = _changed_chats(inputs)
-    if inputs.days is not None:
-        rows = rows.unionByName(
-            inputs.previous().where(~on_days(questions.TABLE, inputs.days)).select(*rows.columns)
-        )
+    changed, rows = inputs.days, _changed_chats(inputs)
+    rows = rows.unionByName(inputs.previous().where(~on_days(TABLE, changed)))
+    is_over, outdated_days = _chats_that_are_over(rows)
+    if changed is not None:
+        inputs.days = changed | outdated_days
     if inputs.options.has_topics:
-        rows = _with_topics(inputs, rows)
-    return _with_no_reply(inputs, rows).repartition("day").sortWithinPartitions("day")
+        rows = _with_topics(inputs, rows, changed)
+    return rows.where(on_days(TABLE, inputs.days)).withColumn("no_reply", F.expr(is_over))
 
 
 def _changed_chats(inputs: Inputs) -> DataFrame:
-    # Without topics, nobody has cached the exchanges and nobody else needs them.
-    has_topics = inputs.options.has_topics
-    found = inputs.shared(exchanges.exchanges) if has_topics else exchanges.exchanges(inputs)
-    rows = questions.live_chats(inputs).join(found, "chat_id", "left")
-    return rows.fillna(False, list(exchanges.FLAGS)).selectExpr(
-        *"chat_id day organization_id user_id model feedback failure".split(),
+    return inputs.shared(exchanges.exchanges).selectExpr(
+        *"chat_id day organization_id user_id model feedback failure changed_at".split(),
         *"reply_position unanswered handed_over objected".split(),
-        f"if(is_waiting, {LAST_CHANGE}, NULL) AS waiting_since",
+        "IF(is_waiting, changed_at, NULL) AS waiting_since",
+        "CAST(NULL AS boolean) AS no_reply",
         "CAST(NULL AS bigint) AS topic_id",
         "CAST(NULL AS bigint) AS second_topic_id",
         "questions[0].position AS question_position",
@@ -67,24 +60,41 @@ def _changed_chats(inputs: Inputs) -> DataFrame:
     )
 
 
-def _with_no_reply(inputs: Inputs, rows: DataFrame) -> DataFrame:
-    if inputs.read(MESSAGES).where("role = 'assistant'").select("role").isEmpty():
-        return rows.withColumn("no_reply", F.lit(False))
-    changes = inputs.read(CHATS).selectExpr(f"{LAST_CHANGE} AS at").where("at <= now()")
-    newest = changes.selectExpr(f"max(at) - {STILL_GOING_ON} AS over_before")
-    is_over = F.expr("coalesce(waiting_since < over_before, false)")
-    return rows.crossJoin(F.broadcast(newest)).withColumn("no_reply", is_over)
+def _chats_that_are_over(rows: DataFrame) -> tuple[str, set[date]]:
+    """The condition for no_reply, and the days on which a stored row no longer agrees with it."""
+    waiting = "unix_micros(waiting_since)"
+    days = (
+        rows.groupBy("day")
+        .agg(
+            F.expr("max(IF(changed_at <= now(), unix_micros(changed_at), NULL)) AS newest"),
+            F.expr("max(reply_position) AS reply"),
+            F.expr(f"min(IF(NOT no_reply, {waiting}, NULL)) AS first_open"),
+            F.expr(f"max(IF(no_reply, {waiting}, NULL)) AS last_over"),
+        )
+        .collect()
+    )
+    times = [day.newest for day in days if day.newest is not None]
+    # In a lake with no reply at all, the replies were not exported.
+    if not times or all(day.reply is None for day in days):
+        return "false", {day.day for day in days if day.last_over is not None}
+    limit = max(times) - STILL_GOING_ON_MICROS
+    outdated = {day.day for day in days if day.first_open is not None and day.first_open < limit}
+    outdated |= {day.day for day in days if day.last_over is not None and day.last_over >= limit}
+    return f"coalesce({waiting} < {limit}, false)", outdated
 
 
-def _with_topics(inputs: Inputs, rows: DataFrame) -> DataFrame:
+def _with_topics(inputs: Inputs, rows: DataFrame, changed: Collection[date] | None) -> DataFrame:
+    """Also adds the days on which a chat may get or lose a topic to those that are written."""
     topics = stored_topics.parse(inputs.read(stored_topics.TABLE))
+    former = stored_topics.parse(inputs.former(stored_topics.TABLE))
     centers, fit = stored_topics.centers_of(topics), stored_topics.fit_number(topics)
+    days = open_days(changed) if fit == stored_topics.fit_number(former) else None
+    has_retired = stored_topics.centers_of(former).keys() - centers.keys()
+    is_whole = days is None or inputs.days is None or has_retired
+    inputs.days = None if is_whole else frozenset({*(days or ()), *(inputs.days or ())})
     if not centers:
         return rows.drop("topic_id", "second_topic_id", "assignment_key")
-    was_refitted = fit != stored_topics.fit_number(
-        stored_topics.parse(inputs.former(stored_topics.TABLE))
-    )
-    fresh = _assigned(inputs, None if was_refitted else open_days(inputs.days), centers, fit)
+    fresh = _assigned(inputs, days, centers, fit)
     live = F.when(F.col("topic_id").isin(list(centers)), F.col("topic_id"))
     joined = rows.withColumn("topic_id", live).join(fresh, "chat_id", "left")
     chosen = joined.withColumn("chosen", F.coalesce("fresh", F.struct(*ASSIGNED)))
@@ -123,9 +133,11 @@ def _settings(spark: SparkSession, options: Options) -> object:
 
 CHAT_INSIGHTS = Derived(
     TABLE,
-    version=3,
-    inputs=(CHATS, MESSAGES, questions.TABLE, stored_topics.TABLE),
+    version=4,
+    inputs=(CHATS, questions.TABLE, stored_topics.TABLE),
     lookups=(stored_topics.TABLE,),
     compute=_insights,
+    by_day=True,
+    is_clustered=True,
     settings=_settings,
 )

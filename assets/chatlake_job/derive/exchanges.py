@@ -11,23 +11,24 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyspark.sql import Column, DataFrame, SparkSession
+from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
+from pyspark.sql import types as T
+from pyspark.sql.pandas.types import from_arrow_schema
 
-from ..iceberg.days import on_days, with_days_before
+from ..iceberg.days import day_of, on_days, with_days_before
 from ..options import Options
-from ..signals.patterns import Patterns
-from ..tables import MESSAGES
+from ..signals.patterns import Patterns, normalized
+from ..tables import CHATS
 from ..topics import boilerplate
-from ..topics.exchange import HEAD_LENGTH, Message, exchange_of
+from ..topics.exchange import HEAD_LENGTH, Exchange, Message, exchange_of
 from .batches import merged
 from .runner import Inputs
 
 # Raise it when the same messages give other exchanges.
 VERSION = 2
-BATCH_ROWS = 2000
 # Arrow compiles the patterns anew for each search, so it should get many replies at once.
-SEARCHED_BYTES = 16 << 20
+SEARCHED_BYTES = 32 << 20
 
 # The application's text is sought in this many messages, from the first positions of chats.
 SAMPLED_MESSAGES, OPENING_POSITIONS = 1500, 6
@@ -35,13 +36,9 @@ LONGEST_INSTRUCTIONS = 20_000
 ENOUGH_OPENINGS, EARLIER_DAYS = 50, 28
 
 FLAGS = ("unanswered", "handed_over", "objected", "is_waiting")
-DDL = (
-    "chat_id string, questions array<struct<position: int, text: string, is_prompted: boolean>>, "
-    f"reply_position int, {', '.join(f'{flag} boolean' for flag in FLAGS)}"
-)
 QUESTION = pa.struct({"position": pa.int32(), "text": pa.string(), "is_prompted": pa.bool_()})
 SCHEMA = pa.schema(
-    {"chat_id": pa.string(), "questions": pa.list_(QUESTION), "reply_position": pa.int32()}
+    {"questions": pa.list_(QUESTION), "reply_position": pa.int32()}
     | dict.fromkeys(FLAGS, pa.bool_())
 )
 
@@ -57,24 +54,18 @@ def settings(_spark: SparkSession, options: Options) -> object:
 
 
 def exchanges(inputs: Inputs) -> DataFrame:
-    """A row for each chat of the changed days that asks something."""
-    app_text = _boilerplate(inputs)
-    length = F.when(_is_user(), LONGEST_INSTRUCTIONS if app_text else HEAD_LENGTH)
-    messages = inputs.changed(MESSAGES).where(F.col("role").isin("user", "assistant"))
-    heads = messages.select(
-        "chat_id",
-        "position",
-        _is_user().alias("is_user"),
-        F.col("text").substr(F.lit(1), length.otherwise(HEAD_LENGTH)).alias("head"),
+    """A row for each chat of the changed days that is not deleted."""
+    chats = inputs.changed(CHATS).where("deleted_at IS NULL")
+    chats = chats.selectExpr(
+        "id AS chat_id",
+        f"{day_of(CHATS)} AS day",
+        *"organization_id user_id model feedback failure".split(),
+        "greatest(created_at, updated_at) AS changed_at",
+        "messages",
     )
-    in_order = heads.repartition("chat_id").sortWithinPartitions("chat_id", "position")
-    return in_order.mapInArrow(
-        partial(_find, signals=_signals(inputs.options), app_text=app_text), DDL
-    )
-
-
-def _is_user() -> Column:
-    return F.col("role") == "user"
+    schema = T.StructType([*chats.drop("messages").schema, *from_arrow_schema(SCHEMA)])
+    find = partial(_find, signals=_signals(inputs.options), app_text=_boilerplate(inputs))
+    return chats.mapInArrow(find, schema)
 
 
 def _signals(options: Options) -> Signals:
@@ -83,12 +74,12 @@ def _signals(options: Options) -> Signals:
 
 
 def _boilerplate(inputs: Inputs) -> frozenset[str]:
-    openings = _openings(inputs.changed(MESSAGES))
+    openings = _openings(inputs.changed(CHATS))
     templates, common = boilerplate.templates(openings), boilerplate.common(openings)
     # One day may be too quiet to tell, or an outage may have made everyone ask the same.
     if inputs.days and (len(openings) < ENOUGH_OPENINGS or common - templates):
         days = with_days_before(inputs.days, EARLIER_DAYS)
-        openings = _openings(inputs.read(MESSAGES).where(on_days(MESSAGES, days)))
+        openings = _openings(inputs.read(CHATS).where(on_days(CHATS, days)))
         templates, common = (
             templates | boilerplate.templates(openings),
             boilerplate.common(openings),
@@ -96,47 +87,52 @@ def _boilerplate(inputs: Inputs) -> frozenset[str]:
     return templates | common
 
 
-def _openings(messages: DataFrame) -> set[boilerplate.Opening]:
-    first = messages.where(_is_user() & (F.col("position") < OPENING_POSITIONS))
-    heads = first.select("chat_id", "position", F.substring("text", 1, LONGEST_INSTRUCTIONS))
-    sample = heads.orderBy(F.xxhash64("chat_id"), "position").limit(SAMPLED_MESSAGES).collect()
+def _openings(chats: DataFrame) -> set[boilerplate.Opening]:
+    first = f"posexplode(slice(messages, 1, {OPENING_POSITIONS}))"
+    asked = chats.where("deleted_at IS NULL").selectExpr("id", first).where("col.role = 'user'")
+    sample = asked.orderBy(F.xxhash64("id"), "pos").limit(SAMPLED_MESSAGES)
+    heads = sample.selectExpr("id", f"left(col.text, {LONGEST_INSTRUCTIONS})").collect()
     return {
-        boilerplate.opening_of(text for *_, text in rows)
-        for _, rows in groupby(sample, key=itemgetter(0))
+        boilerplate.opening_of(text for _, text in rows)
+        for _, rows in groupby(heads, key=itemgetter(0))
     }
 
 
 def _find(
     batches: Iterable[pa.RecordBatch], signals: Signals, app_text: frozenset[str]
 ) -> Iterator[pa.RecordBatch]:
-    rows = (
-        {"chat_id": chat, **vars(exchange)}
-        for chat, messages in groupby(_messages(batches, signals, app_text), key=itemgetter(0))
-        if (exchange := exchange_of(map(itemgetter(1), messages)))
-    )
-    while batch := list(islice(rows, BATCH_ROWS)):
-        yield pa.RecordBatch.from_pylist(batch, SCHEMA)
+    for chats in merged(batches, SEARCHED_BYTES):
+        said = chats["messages"].combine_chunks()
+        counts = _values(said.value_lengths().fill_null(0))
+        positions = pa.array([n for count in counts for n in range(count)], pa.int32())
+        role, text = said.flatten().flatten()
+        messages = _messages(positions, role, text, signals, app_text)
+        own = (list(filter(None, islice(messages, count))) for count in counts)
+        found = [vars(exchange_of(spoken) or Exchange()) for spoken in own]
+        added, kept = pa.Table.from_pylist(found, SCHEMA), chats.drop(["messages"])
+        names = kept.column_names + added.column_names
+        yield from pa.table(kept.columns + added.columns, names).to_batches()
 
 
 def _messages(
-    batches: Iterable[pa.RecordBatch], signals: Signals, app_text: frozenset[str]
-) -> Iterator[tuple[str, Message]]:
-    for batch in merged(batches, SEARCHED_BYTES):
-        chat_id, position, is_user, head = (column.combine_chunks() for column in batch.columns)
-        if app_text:
-            head = pa.array(
-                boilerplate.without(app_text, text)[:HEAD_LENGTH] if by_user else text
-                for by_user, text in zip(_values(is_user), _values(head))
-            )
-        replies = pc.if_else(is_user, "", head)
-        messages = map(
-            Message,
-            *map(_values, (position, is_user, head)),
-            signals.non_answers.flag(replies),
-            signals.handovers.flag(replies),
-            signals.objections.flag(pc.if_else(is_user, head, "")),
-        )
-        yield from zip(_values(chat_id), messages)
+    position: pa.Array, role: pa.Array, text: pa.Array, signals: Signals, app_text: frozenset[str]
+) -> Iterator[Message | None]:
+    """None stands for a message of neither the user nor the assistant."""
+    is_user, is_reply = pc.equal(role, "user"), pc.equal(role, "assistant")
+    head = pc.utf8_slice_codeunits(text, 0, HEAD_LENGTH)
+    if app_text:
+        asked = _values(pc.utf8_slice_codeunits(text.filter(is_user), 0, LONGEST_INSTRUCTIONS))
+        own = [boilerplate.without(app_text, whole)[:HEAD_LENGTH] for whole in asked]
+        head = pc.replace_with_mask(head, is_user, pa.array(own, pa.string()))
+    # A chat's first message objects to nothing.
+    may_object = pc.and_(is_user, pc.greater(position, 0))
+    replies, reactions = normalized(head.filter(is_reply)), normalized(head.filter(may_object))
+    found = map(Patterns.flag, signals, (replies, replies, reactions))
+    masks = (is_reply, is_reply, may_object)
+    flags = map(pc.replace_with_mask, masks, masks, found)
+    messages = map(Message, *map(_values, (position, is_user, head, *flags)))
+    are_spoken = _values(pc.or_(is_user, is_reply))
+    return (message if is_spoken else None for message, is_spoken in zip(messages, are_spoken))
 
 
 def _values(column: pa.Array) -> list[Any]:

@@ -11,9 +11,9 @@ import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
-from ..iceberg.days import day_of, on_days
+from ..iceberg.days import on_days
 from ..options import Options
-from ..tables import CHATS, MESSAGES, TABLES
+from ..tables import CHATS, TABLES
 from ..topics.runtime import GENERAL
 from ..topics.small_talk import small_talk_among
 from . import exchanges, models
@@ -24,11 +24,6 @@ TABLE = TABLES["state_questions"]
 OPENING, LATER, PROMPTED = "opening", "later", "prompted"
 # Each task loads the model, which takes as long as a few hundred questions do.
 CHATS_OF_A_TASK, FEW_CHATS = 10_000, 1000
-
-
-def live_chats(inputs: Inputs) -> DataFrame:
-    chats = inputs.changed(CHATS).where("deleted_at IS NULL")
-    return chats.withColumnRenamed("id", "chat_id").withColumn("day", day_of(CHATS))
 
 
 def _questions(inputs: Inputs) -> DataFrame | None:
@@ -53,11 +48,12 @@ def _questions(inputs: Inputs) -> DataFrame | None:
 
 
 def _asked(inputs: Inputs) -> DataFrame:
-    chats = live_chats(inputs).select("chat_id", "day", F.col("user_id").alias("asker"))
-    asked = inputs.shared(exchanges.exchanges).select("chat_id", F.posexplode("questions"))
+    asked = inputs.shared(exchanges.exchanges).select("*", F.posexplode("questions"))
     kind = F.when(F.col("pos") == 0, OPENING).when(F.col("col.is_prompted"), PROMPTED)
-    return chats.join(asked, "chat_id", "inner").select(
-        *chats.columns,
+    return asked.select(
+        "chat_id",
+        "day",
+        F.col("user_id").alias("asker"),
         "col.position",
         kind.otherwise(LATER).alias("kind"),
         F.col("col.text").alias("question"),
@@ -108,5 +104,5 @@ def _settings(spark: SparkSession, options: Options) -> object:
 
 
 QUESTIONS = Derived(
-    TABLE, version=2, inputs=(CHATS, MESSAGES), compute=_questions, by_day=True, settings=_settings
+    TABLE, version=2, inputs=(CHATS,), compute=_questions, by_day=True, settings=_settings
 )

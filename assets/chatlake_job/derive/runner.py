@@ -34,6 +34,7 @@ class Derived:
     lookups: tuple[Table, ...] = ()  # The inputs whose change does not make any day a changed one.
     # All that the rows depend on besides the inputs, as a value that JSON can hold.
     settings: Callable[[SparkSession, Options], object] = lambda _spark, _options: None
+    write: Callable[..., None] | None = None  # In place of Lake.overwrite.
 
 
 class UndeclaredInput(Exception):
@@ -89,6 +90,9 @@ class Inputs:
         """The function's rows, computed once for all tables that have the same changed days."""
         return self._cache.get((function, self.days), lambda: function(self))
 
+    def cached(self, rows: DataFrame) -> DataFrame:
+        return self._cache.enter_context(cached(rows))
+
     def _declared(self, table: Table) -> Table:
         if table.name not in (declared.name for declared in self._derived.inputs):
             raise UndeclaredInput(f"{self._derived.table.name} does not declare {table.name}")
@@ -122,16 +126,14 @@ def _refresh(lake: Lake, options: Options, derived: Derived, cache: _Cache) -> l
     }
     if state == _state(lake, derived) and not options.rebuild:
         return []
-    # Otherwise a slow run could put older rows over those of a run that has overtaken it.
-    for table in derived.inputs:
-        lake.check_unchanged(table)
     reason = _full_reason(lake, options, derived, state)
     if reason and lake.metadata(derived.table).current:
         print(f"{derived.table.name}: computing it afresh, as {reason}.")
     inputs = Inputs(lake, options, derived, reason is not None, cache)
     if (rows := derived.compute(inputs)) is not None:
         days = inputs.days if derived.by_day else None
-        lake.overwrite(derived.table, rows, days, state, derived.is_clustered)
+        write = derived.write or Lake.overwrite
+        write(lake, derived.table, rows, days, state, derived.is_clustered)
     return inputs.warnings
 
 
@@ -147,7 +149,10 @@ def _full_reason(lake: Lake, options: Options, derived: Derived, wanted: Json) -
         return "someone else has changed it"
     if not stored:
         return "it does not record what it was made from"
-    if stored["version"] != wanted["version"] or stored["inputs"].keys() != wanted["inputs"].keys():
+    if (
+        stored.get("version") != wanted["version"]
+        or stored["inputs"].keys() != wanted["inputs"].keys()
+    ):
         return "this release computes it by other rules"
     if stored["settings"] != wanted["settings"]:
         return "a setting that it depends on has changed"

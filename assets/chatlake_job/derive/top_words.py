@@ -1,45 +1,32 @@
-"""word_counts_global and word_counts_by_org_role: the top of the word totals."""
+"""word_counts_global and word_counts_by_org_role: the first words of each list of totals."""
 
 from __future__ import annotations
 
-from pyspark.sql import DataFrame, Window
-from pyspark.sql import functions as F
+from pyspark.sql import DataFrame
 
 from ..tables import TABLES
 from .runner import Derived, Inputs
-
-TOTALS = TABLES["state_word_totals"]
-GROUP = ("organization_id", "role")
-GLOBAL_WORDS, WORDS_OF_A_ROLE = 100, 20
+from .word_totals import GLOBAL_WORDS, WORDS_OF_A_ROLE
+from .word_totals import TABLE as TOTALS
 
 
 def _global(inputs: Inputs) -> DataFrame:
-    counts = inputs.read(TOTALS).groupBy("word").agg(F.sum("count").alias("count"))
-    return counts.orderBy(F.desc("count"), "word").limit(GLOBAL_WORDS)
+    return _first(inputs.read(TOTALS).where("role IS NULL"), GLOBAL_WORDS)
 
 
 def _by_organization_and_role(inputs: Inputs) -> DataFrame:
-    totals = inputs.read(TOTALS).alias("totals")
-    # Sorting every word is slow, and the top words are among those with the top distinct counts.
-    counts = _top(inputs.read(TOTALS).select(*GROUP, "count").distinct())
-    floors = counts.groupBy(*GROUP).agg(F.min("count").alias("floor")).alias("floors")
-    is_candidate = [F.expr(f"totals.{key} <=> floors.{key}") for key in GROUP]
-    candidates = totals.join(
-        F.broadcast(floors), [*is_candidate, F.expr("count >= floor")], "left_semi"
-    )
-    return _top(candidates, "word")
+    return _first(inputs.read(TOTALS).where("role IS NOT NULL"), WORDS_OF_A_ROLE)
 
 
-def _top(rows: DataFrame, *tie_breakers: str) -> DataFrame:
-    ranking = Window.partitionBy(*GROUP).orderBy(F.desc("count"), *tie_breakers)
-    ranked = rows.withColumn("rank", F.row_number().over(ranking))
-    return ranked.where(F.col("rank") <= WORDS_OF_A_ROLE)
+def _first(totals: DataFrame, count: int) -> DataFrame:
+    pairs = f"arrays_zip(slice(split(words, ' '), 1, {count}), slice(counts, 1, {count}))"
+    return totals.selectExpr("organization_id", "role", f"inline({pairs}) AS (word, count)")
 
 
-GLOBAL = Derived(TABLES["word_counts_global"], version=1, inputs=(TOTALS,), compute=_global)
+GLOBAL = Derived(TABLES["word_counts_global"], version=2, inputs=(TOTALS,), compute=_global)
 BY_ORGANIZATION_AND_ROLE = Derived(
     TABLES["word_counts_by_org_role"],
-    version=1,
+    version=2,
     inputs=(TOTALS,),
     compute=_by_organization_and_role,
 )

@@ -119,9 +119,9 @@ def _with_new_subjects(
     rows = with_nearest(_openings(inputs).where(is_open), centers_of(topics))
     rows = rows.join(old.withColumn("is_old", F.lit(True)), old.columns, "left")
     free = rows.where(F.col("is_old").isNull() | (F.col("similarity") < subjects.BELONGS))
-    loose = free.where(F.col("similarity") < subjects.FITS_WELL)
+    unmatched = free.where(F.col("similarity") < subjects.FITS_WELL)
 
-    found = _discover(inputs, runtime, loose, centers_of(topics))
+    found = _discover(inputs, runtime, unmatched, centers_of(topics))
     fit = topics[0].model, topics[0].fit, topics[0].fit_number, topics[0].fit_size
     new = [Topic(-1 - number, *fit, center) for number, center in enumerate(found)]
     free = free.drop(*NEAREST)

@@ -34,7 +34,7 @@ def _settings(_spark: SparkSession, options: Options) -> object:
 
 
 def _by_day(inputs: Inputs) -> DataFrame:
-    groups = inputs.read(chat_insights.TABLE).groupBy("day", "organization_id", "topic_id")
+    groups = inputs.changed(chat_insights.TABLE).groupBy("day", "organization_id", "topic_id")
     return groups.agg(
         F.count("*").alias("chats"),
         F.count("feedback").alias("rated"),
@@ -45,4 +45,6 @@ def _by_day(inputs: Inputs) -> DataFrame:
 TOPICS = Derived(
     TABLE, version=2, inputs=(stored_topics.TABLE,), compute=_topics, settings=_settings
 )
-BY_DAY = Derived(TABLES["topics_by_day"], version=3, inputs=(chat_insights.TABLE,), compute=_by_day)
+BY_DAY = Derived(
+    TABLES["topics_by_day"], version=4, inputs=(chat_insights.TABLE,), compute=_by_day, by_day=True
+)

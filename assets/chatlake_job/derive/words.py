@@ -48,19 +48,26 @@ def find_words(texts: Iterable[str], stop: frozenset[str]) -> tuple[pa.Array, pa
     blanked = pa.array(map(_blanked, texts), pa.large_binary()).view(pa.large_string())
     tokens = pc.ascii_split_whitespace(blanked)
     encoded = tokens.flatten().dictionary_encode()
-    words_of_token = pa.array(
-        [
-            [w for w in _words_of(token) if w not in stop]
-            for token in encoded.dictionary.to_pylist()
-        ],
-        pa.list_(pa.string()),
-    )
+    words_of_token = _words_of_each(encoded.dictionary.cast(pa.string()), stop)
     # From here on a word is a number, which is far cheaper to copy and to group by.
     vocabulary = words_of_token.flatten().dictionary_encode()
     numbers = pa.ListArray.from_arrays(words_of_token.offsets, vocabulary.indices)
     found = numbers.take(encoded.indices)
     text = pc.list_parent_indices(tokens).take(pc.list_parent_indices(found))
     return text, pa.DictionaryArray.from_arrays(found.flatten(), vocabulary.dictionary)
+
+
+def _words_of_each(tokens: pa.Array, stop: frozenset[str]) -> pa.ListArray:
+    # Most tokens are a word as they stand.
+    is_word = pc.match_substring_regex(tokens, f"^[a-z]{{{SHORTEST},{LONGEST}}}$")
+    is_word = pc.and_not(is_word, pc.is_in(tokens, pa.array(stop, pa.string())))
+    is_other = pc.invert(is_word)
+    others = [
+        " ".join(word for word in _words_of(token) if word not in stop) or None
+        for token in tokens.filter(is_other).to_pylist()
+    ]
+    spaced = pc.replace_with_mask(tokens, is_other, pa.array(others, pa.string()))
+    return pc.split_pattern(spaced, " ")
 
 
 def _blanked(text: str) -> bytes:
@@ -87,8 +94,6 @@ _WORD_CHARACTERS = _WordCharacters()
 
 
 def _words_of(token: str) -> list[str]:
-    if token.isascii() and token.isalpha():
-        return [token] if SHORTEST <= len(token) <= LONGEST else []
     pairs = [run[i : i + 2] for run in CJK_RUN.findall(token) for i in range(len(run) - 1)]
     return pairs + [
         word

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import calendar
 from collections.abc import Collection, Sequence
 from datetime import date, timedelta
 
@@ -11,16 +12,13 @@ from pyspark.sql import functions as F
 from ..tables import Table
 
 BY_CREATION = ("days(created_at)",)
-# For each daily partitioning, the column that gives a row's day.
-DAY_COLUMNS: dict[tuple[str, ...], str] = {("day",): "day", BY_CREATION: "created_at"}
+# For rows so short that a file for each day would cost more than it saves.
+BY_MONTH = ("months(day)",)
 
 
-def has_days(table: Table) -> bool:
-    return table.partitioned_by in DAY_COLUMNS
-
-
-def day_of(table: Table) -> Column:
-    return F.expr(f"CAST({DAY_COLUMNS.get(table.partitioned_by, 'NULL')} AS date)")
+def day_of(table: Table) -> str:
+    """As SQL."""
+    return "CAST(created_at AS date)" if table.partitioned_by == BY_CREATION else "day"
 
 
 def with_days_before(days: Collection[date], count: int) -> set[date]:
@@ -30,22 +28,28 @@ def with_days_before(days: Collection[date], count: int) -> set[date]:
     return {*days, *(latest - timedelta(days=back) for back in range(count))}
 
 
+def whole_months(days: Collection[date]) -> set[date]:
+    return {
+        date(year, month, day + 1)
+        for year, month in {(day.year, day.month) for day in days}
+        for day in range(calendar.monthrange(year, month)[1])
+    }
+
+
 def on_days(table: Table, days: Collection[date] | None) -> Column:
     """None selects every row."""
-    if not days:
-        return F.lit(days is None)
-    if table.partitioned_by == BY_CREATION:
-        return F.expr(_created_on(sorted(days)))
-    return F.expr("day IN ({})".format(", ".join(f"DATE '{day}'" for day in days)))
+    return F.expr(_on_days(table, sorted(days))) if days else F.lit(days is None)
 
 
-def _created_on(days: Sequence[date]) -> str:
+def _on_days(table: Table, days: Sequence[date]) -> str:
     first, last = days[0], days[-1]
-    if (last - first).days == len(days) - 1:
-        return (
-            f"created_at >= TIMESTAMP '{first} 00:00:00Z' "
-            f"AND created_at < TIMESTAMP '{last} 00:00:00Z' + INTERVAL 1 DAY"
-        )
-    # Halving keeps the expression shallow, however many days there are.
-    middle = len(days) // 2
-    return f"({_created_on(days[:middle])}) OR ({_created_on(days[middle:])})"
+    if (last - first).days != len(days) - 1:
+        # Halving keeps the expression shallow, however many days there are.
+        middle = len(days) // 2
+        return f"({_on_days(table, days[:middle])}) OR ({_on_days(table, days[middle:])})"
+    if table.partitioned_by != BY_CREATION:
+        return f"day BETWEEN DATE '{first}' AND DATE '{last}'"
+    return (
+        f"created_at >= TIMESTAMP '{first} 00:00:00Z' "
+        f"AND created_at < TIMESTAMP '{last} 00:00:00Z' + INTERVAL 1 DAY"
+    )

@@ -12,6 +12,10 @@ from .metadata import Metadata
 SWEPT_AT = "chatlake.orphans-removed-at-millis"
 PROPERTIES = {
     "write.metadata.delete-after-commit.enabled": "true",
+    # It takes half the time of the default, for files that are a tenth larger.
+    "write.parquet.compression-level": "1",
+    # Texts hardly repeat, so Parquet should give up its dictionary early.
+    "write.parquet.dict-size-bytes": str(128 << 10),
     # Small row groups and splits let several tasks share one large file.
     "write.parquet.row-group-size-bytes": str(16 << 20),
     "read.split.target-size": str(32 << 20),

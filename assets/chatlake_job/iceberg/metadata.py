@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -37,18 +37,19 @@ class Snapshot:
 def commit_summary(
     run_id: str,
     base_id: int | None,
-    days: Sequence[date] | None,
+    days: Collection[date] | None,
     state: Json | None,
     copy_of: int | None = None,
 ) -> dict[str, str]:
+    """As options of a write."""
     summary = {RUN_ID: run_id, BASE: json.dumps(base_id)}
     if days is not None:
-        summary[DAYS] = json.dumps([day.isoformat() for day in days])
+        summary[DAYS] = json.dumps([day.isoformat() for day in sorted(days)])
     if state is not None:
         summary[STATE] = json.dumps(state)
     if copy_of is not None:
         summary[COPY_OF] = str(copy_of)
-    return summary
+    return {f"snapshot-property.{key}": value for key, value in summary.items()}
 
 
 class Metadata:
@@ -114,9 +115,10 @@ class Metadata:
         return dict(json.loads(change.summary.get(STATE, "{}")))
 
     @property
-    def references(self) -> list[str]:
-        """The tags and branches that someone has added."""
-        return sorted(self._document.get("refs", {}).keys() - {"main"})
+    def references(self) -> dict[str, int]:
+        """The snapshot of each tag and branch that someone has added."""
+        references = self._document.get("refs", {})
+        return {name: found["snapshot-id"] for name, found in references.items() if name != "main"}
 
     def snapshot_of(self, change_id: int | None) -> int | None:
         """A snapshot that holds the rows of that change, unless all have expired."""

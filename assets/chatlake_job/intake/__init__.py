@@ -3,29 +3,15 @@
 from __future__ import annotations
 
 from ..options import Options
-from .erasures import Erasures, list_erasures
 from .files import FileNotes, RawFile
 from .listing import Listing, list_files
-from .records import Records, read
+from .records import read
 from .sources import check_named_fields, exports
 
-__all__ = [
-    "VERSION",
-    "Erasures",
-    "FileNotes",
-    "Listing",
-    "RawFile",
-    "Records",
-    "check_named_fields",
-    "exports",
-    "list_erasures",
-    "list_files",
-    "read",
-    "settings",
-]
+__all__ = ["FileNotes", "Listing", "RawFile", "check_named_fields", "exports", "list_files", "read"]
 
 # Raise it when the same files give other records than before.
-VERSION = 2
+VERSION = 3
 
 
 def settings(options: Options) -> dict[str, object]:

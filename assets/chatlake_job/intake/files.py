@@ -2,32 +2,27 @@
 
 from __future__ import annotations
 
-import re
+import codecs
+import io
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TextIO
+from functools import cached_property
+from typing import Any, BinaryIO, NamedTuple, TextIO
 
 from ..conversation import MAX_DEPTH
 from ..options import Options
+from ..refusal import Refusal
+from ..storage import StoredFile
 from ..tables import Export
 from .fields import Fields
 
-GZIP_RATIO = 4
 MAX_RECORD_BYTES = 64 << 20
 TOO_LARGE = f"the record is over the limit of {MAX_RECORD_BYTES >> 20} MiB"
 TOO_DEEP = f"the JSON is nested deeper than the limit of {MAX_DEPTH:,} levels"
 ATHENA_ROW_BYTES = 32_000_000
 
-CSV, JSON, PARQUET = "csv", "json", "parquet"
-# How the names of each format's files end. Redshift's UNLOAD gives its files no suffix.
-FORMAT_NAMES = {
-    CSV: re.compile(r"(?:\.csv|\.tsv|\d{4}_part_\d+|/\d{3})(?:\.gz)?\Z", re.IGNORECASE),
-    JSON: re.compile(r"\.(?:json|jsonl|ndjson)(?:\.gz)?\Z", re.IGNORECASE),
-    PARQUET: re.compile(r"\.parquet(?:\.gz)?\Z", re.IGNORECASE),
-}
-
-
-def format_of(name: str) -> str | None:
-    return next((kind for kind, ending in FORMAT_NAMES.items() if ending.search(name)), None)
+# Stands for bytes that are not valid in the encoding. No valid text decodes to half a pair.
+INVALID = "\udcff"
+codecs.register_error(__name__, lambda error: (INVALID, error.end))  # type: ignore[attr-defined]
 
 
 def size_if_large(text: str) -> int:
@@ -36,22 +31,8 @@ def size_if_large(text: str) -> int:
 
 
 @dataclass(frozen=True)
-class RawFile:
+class RawFile(StoredFile):
     export: Export
-    name: str  # Relative to the raw location.
-    uri: str
-    size: int
-    version: str
-
-    @property
-    def is_compressed(self) -> bool:
-        return self.name.lower().endswith(".gz")
-
-    @property
-    def estimated_size(self) -> int:
-        return self.size * (
-            GZIP_RATIO if self.is_compressed or format_of(self.name) == PARQUET else 1
-        )
 
 
 @dataclass
@@ -63,6 +44,7 @@ class FileNotes:
     fields: dict[str, str] = field(default_factory=dict)
     # How often each thing happened that the run's summary adds up over all files.
     counts: dict[str, int] = field(default_factory=dict)
+    records: int = 0
     names: list[str] = field(default_factory=list)  # Its own, if it lacks a field of the settings.
     is_empty: bool = False
     is_day_first: bool = False
@@ -78,10 +60,24 @@ class OpenFile:
 
     export: Export
     name: str
-    text: TextIO
+    stream: BinaryIO
     fields: Fields
     options: Options
     notes: FileNotes
+
+    @cached_property
+    def text(self) -> TextIO:
+        return io.TextIOWrapper(self.stream, self.options.encoding, errors=__name__, newline="")
+
+    def read_line(self) -> str:
+        """With its line end. A line is cut where it has passed the limit of a record."""
+        return self.text.readline(MAX_RECORD_BYTES + 1)
+
+    def wrong_encoding(self, where: str) -> Refusal:
+        return Refusal(
+            f"{where}: the bytes are not valid {self.options.encoding}. Save it in UTF-8, or set "
+            "encoding (--encoding) to its character set, such as windows-1252 or UTF-16."
+        )
 
 
 class Record(NamedTuple):

@@ -3,28 +3,18 @@
 from __future__ import annotations
 
 import json
-import re
 from dataclasses import dataclass
 
 from pyspark.sql import SparkSession
 
+from ..file_names import BEDROCK_MARKER, export_of, format_of
 from ..options import Options
-from ..refusal import Refusal, some
-from ..storage import Storage, StoredFile
+from ..refusal import Refusal, quoted, some
+from ..storage import Storage
 from ..tables import CHATS, EXPORTS, ORGANIZATIONS, USERS, Export
 from . import sources
-from .decoding import python_codec
-from .files import RawFile, format_of
+from .files import RawFile
 from .timestamp_format import check_timestamp_format
-
-# users/, users.csv, users.snappy.parquet and Redshift's users_0000_part_00, not users.old.csv.
-EXPORT_NAME = re.compile(
-    r"(organizations|users|chat_conversations)"
-    r"(?:/|[_-]?\d{4}_part_|(?:\.gz|\.snappy|\.zstd)?\.\w+(?:\.gz)?\Z)",
-    re.IGNORECASE,
-)
-# Bedrock writes this empty file to see that it may.
-MARKER = "amazon-bedrock-logs-permission-check"
 
 
 @dataclass(frozen=True)
@@ -35,21 +25,25 @@ class Listing:
     missing: str | None
 
 
-def list_files(spark: SparkSession, options: Options) -> Listing:
-    python_codec(spark, options.encoding)
+def list_files(spark: SparkSession, options: Options, skip_archived: bool = False) -> Listing:
+    _check_encoding(options.encoding)
     check_timestamp_format(spark, options.timestamp_format)
     sources.check_options(options)
     storage = Storage(spark)
-    stored = storage.files(options.raw, skip_archived=options.keeps_history)
+    stored = storage.files(options.raw, skip_archived)
     if options.manifest:
         listed = set(json.loads(storage.read(options.manifest)))
         stored = [file for file in stored if file.name in listed]
 
-    owners = {file: _export_of(file.name, options) for file in stored if MARKER not in file.name}
+    owned = [
+        RawFile(**vars(file), export=export)
+        for file in stored
+        if BEDROCK_MARKER not in file.name and (export := _owner(file.name, options))
+    ]
     files, warnings = [], []
     for export in sources.exports(options):
-        own = [file for file, owner in owners.items() if owner is export]
-        readable = [_raw_file(export, file) for file in own if format_of(file.name)]
+        own = [file for file in owned if file.export is export]
+        readable = [file for file in own if format_of(file.name)]
         if others := [file.name for file in own if not format_of(file.name)]:
             warnings.append(
                 f"{export.name}: left out what is not named as CSV, JSON or Parquet: {some(others)}"
@@ -57,27 +51,29 @@ def list_files(spark: SparkSession, options: Options) -> Listing:
         _check_not_empty(readable, options)
         files += readable
     has_chats = any(file.export is sources.exports(options)[-1] for file in files)
-    return Listing(files, warnings, None if has_chats else _missing(stored, options))
+    missing = None if has_chats else _missing([file.name for file in stored], options)
+    return Listing(files, warnings, missing)
 
 
-def _export_of(name: str, options: Options) -> Export | None:
+def _check_encoding(encoding: str) -> None:
+    try:
+        "".encode(encoding)
+    except LookupError:
+        raise Refusal(
+            f"encoding {quoted(encoding)} is not a known character set. "
+            "Use a name such as UTF-8, UTF-16, windows-1252 or ISO-8859-1."
+        ) from None
+
+
+def _owner(name: str, options: Options) -> Export | None:
     """An export is a file of its name, or a folder. With another source the rest are its files."""
-    match = EXPORT_NAME.match(name)
-    export = EXPORTS[match[1].lower()] if match else None
+    export = EXPORTS.get(export_of(name) or "")
     if options.source == "exports" or export in (ORGANIZATIONS, USERS):
         return export
     return sources.exports(options)[-1]
 
 
-def _raw_file(export: Export, stored: StoredFile) -> RawFile:
-    file = RawFile(export, stored.name, stored.uri, stored.size, stored.version)
-    if file.is_compressed and not file.name.endswith(".gz"):
-        raise Refusal(f"Spark unpacks only files that end in a lower-case .gz. Rename {file.name}.")
-    return file
-
-
-def _missing(stored: list[StoredFile], options: Options) -> str:
-    names = [file.name for file in stored]
+def _missing(names: list[str], options: Options) -> str:
     if options.source != "exports":
         return (
             f"{options.raw} has no CSV, JSON or Parquet file for source {options.source}. "

@@ -1,31 +1,31 @@
-"""Turns the lines of a task's files into rows. This runs on the executors."""
+"""Turns a task's files into rows. This runs on the executors."""
 
 from __future__ import annotations
 
+import gzip
 import json
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
-from operator import itemgetter
 from typing import Any
-from urllib.parse import unquote
 
 import pyarrow as pa
 
+from ..file_names import format_of
 from ..options import Options
 from ..refusal import Refusal
-from ..tables import BOOLEAN, TEXT_MAP, TIMESTAMP, Export
+from ..storage import StoredFile
+from ..tables import BOOLEAN, MESSAGE_LIST, TEXT_MAP, TIMESTAMP, Export
 from . import csv, json_records, parquet_records, sources
-from .decoding import ENCODING_ADVICE, open_text
 from .fields import Fields
-from .files import CSV, JSON, PARQUET, FileNotes, OpenFile, Record, format_of
+from .files import FileNotes, OpenFile, Record
 from .validation import Timestamp, Validator
 
 # A format is one function from a file to its records.
 FORMATS: dict[str | None, Callable[[OpenFile], Iterator[Record]]] = {
-    CSV: csv.read,
-    JSON: json_records.read,
-    PARQUET: parquet_records.read,
+    "csv": csv.read,
+    "json": json_records.read,
+    "parquet": parquet_records.read,
 }
 
 BATCH_ROWS = 2000
@@ -35,6 +35,7 @@ ARROW_TYPES = {
     TIMESTAMP: READINGS,
     BOOLEAN: pa.bool_(),
     TEXT_MAP: pa.map_(pa.string(), pa.string()),
+    MESSAGE_LIST: pa.list_(pa.struct({"role": pa.string(), "text": pa.string()})),
 }
 
 
@@ -42,8 +43,6 @@ ARROW_TYPES = {
 class Parser:
     export: Export
     options: Options
-    codec: str
-    root_depth: int  # How many names the path of the raw location has.
 
     @property
     def schema(self) -> pa.Schema:
@@ -54,42 +53,38 @@ class Parser:
         texts = [(name, pa.string()) for name in ("change", "column", "reason", "notes")]
         return pa.schema([("file", pa.string()), ("record", pa.int64()), *columns, *texts])
 
-    def parse(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        """Takes batches of `uri` and `line`, in which each file is whole and in order."""
-        lines = (pair for batch in batches for pair in zip(*map(_values, batch.columns)))
+    def batches(self, files: Iterable[StoredFile]) -> Iterator[pa.RecordBatch]:
         rows, length, schema = [], 0, self.schema
-        for uri, file_lines in groupby(lines, itemgetter(0)):
-            name = unquote("/".join(path_names(uri)[self.root_depth :]))
-            for row in self.rows(name, map(itemgetter(1), file_lines)):
-                rows.append(row)
-                length += len(row.get("conversation") or "")
-                if len(rows) >= BATCH_ROWS or length >= BATCH_LENGTH:
-                    yield pa.RecordBatch.from_pylist(rows, schema)
-                    rows, length = [], 0
+        for row in (row for file in files for row in self.rows(file)):
+            rows.append(row)
+            length += len(row.get("conversation") or "")
+            if len(rows) >= BATCH_ROWS or length >= BATCH_LENGTH:
+                yield pa.RecordBatch.from_pylist(rows, schema)
+                rows, length = [], 0
         if rows:
             yield pa.RecordBatch.from_pylist(rows, schema)
 
-    def rows(self, name: str, lines: Iterator[bytes]) -> Iterator[dict[str, Any]]:
+    def rows(self, stored: StoredFile) -> Iterator[dict[str, Any]]:
+        name, notes = stored.name, FileNotes()
         source = sources.source_of(self.export, self.options)
-        text, notes = open_text(lines, self.codec), FileNotes()
         fields = Fields(source.paths, source.required, name)
-        file = OpenFile(self.export, name, text, fields, self.options, notes)
         try:
-            yield from Validator(file, source).rows(FORMATS[format_of(name)](file))
+            with stored.open() as stream:
+                file = OpenFile(self.export, name, stream, fields, self.options, notes)
+                yield from Validator(file, source).rows(FORMATS[format_of(name)](file))
         except Refusal as refusal:
             notes.refusal = str(refusal)
         except RecursionError:
             notes.refusal = f"{name}: a record's JSON is nested too deeply to read."
         except UnicodeError:  # UTF-16 with no byte-order mark.
-            notes.refusal = f"{name} is not {self.options.encoding} text. {ENCODING_ADVICE}"
+            notes.refusal = str(file.wrong_encoding(name))
+        except (gzip.BadGzipFile, EOFError, zlib.error):
+            notes.refusal = f"{name} is damaged or cut off. Upload it again."
+        except OSError as error:
+            if "INVALID_OBJECT_STATE" not in str(error) and "InvalidObjectState" not in str(error):
+                raise  # Spark tries the task again.
+            notes.refusal = (
+                f"{name} is archived in S3 Glacier. Restore it, or set keepHistory "
+                "(--keep-history) to keep its stored rows without reading it."
+            )
         yield {"file": name, "notes": json.dumps(vars(notes))}
-
-
-def _values(column: pa.Array) -> Iterable[Any]:
-    """Several times faster than to_pylist."""
-    return list(column.to_numpy(zero_copy_only=False))
-
-
-def path_names(uri: str) -> list[str]:
-    """The same for file:/a/b and file:///a/b, which Hadoop and Spark write for one file."""
-    return [name for name in uri.split("/") if name]

@@ -3,76 +3,67 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Sequence
+import pickle
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from functools import partial
 
-from py4j.protocol import Py4JJavaError
-from pyspark import StorageLevel
+import pyarrow as pa
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema
 
 from ..options import Options
-from ..refusal import Refusal, quoted
+from ..refusal import Refusal
+from ..session import TASK_BYTES, cached
 from ..tables import TIMESTAMP, Export
-from . import scan
-from .decoding import python_codec
 from .files import FileNotes, RawFile
-from .parsing import Parser, path_names
+from .parsing import Parser
 
 REFUSALS_SHOWN = 5
-ARCHIVED = "InvalidObjectState"  # The code of S3's error.
-
-
-@dataclass(frozen=True)
-class Records:
-    # file, record, the export's columns, change (I, U or D), and a bad row's column and reason.
-    rows: DataFrame
-    notes: dict[str, FileNotes]
+# Opening a file takes about as long as reading this much of it, so a task gets at most 512.
+OPEN_COST_BYTES = 128 << 10
 
 
 @contextmanager
 def read(
     spark: SparkSession, export: Export, files: Sequence[RawFile], options: Options
-) -> Iterator[Records]:
-    """Reads each file once. The rows stay on the executors' disks until the block ends."""
-    root_depth = len(path_names(files[0].uri)) - len(path_names(files[0].name))
-    parser = Parser(export, options, python_codec(spark, options.encoding), root_depth)
-    parsed = scan.read_lines(spark, files).mapInArrow(
-        parser.parse, from_arrow_schema(parser.schema)
-    )
-    parsed.persist(StorageLevel.DISK_ONLY)
-    try:
-        notes = _notes(parsed, files)
+) -> Iterator[tuple[DataFrame, dict[str, FileNotes]]]:
+    """Reads each file once, and yields the rows and each file's notes.
+
+    The rows stay on the executors' disks until the block ends. Their columns are file, record, the
+    export's own, change (I, U or D), and a bad row's column and reason.
+    """
+    parser = Parser(export, options)
+    # Every task gets the whole list, but has to unpickle only its own part.
+    tasks = list(map(pickle.dumps, _tasks(files)))
+    numbers = spark.range(len(tasks), numPartitions=len(tasks))
+    parse = partial(_parse, parser=parser, tasks=tasks)
+    with cached(numbers.mapInArrow(parse, from_arrow_schema(parser.schema))) as parsed:
+        found = parsed.where("notes IS NOT NULL").selectExpr("file", "notes").collect()
+        notes = {file: FileNotes(**json.loads(text)) for file, text in found}
         _refuse([note.refusal for note in notes.values() if note.refusal])
-        yield Records(_rows(parsed, export, notes, options.timestamp_format), notes)
-    finally:
-        parsed.unpersist()
+        yield _rows(parsed, export, notes, options.timestamp_format), notes
 
 
-def _notes(parsed: DataFrame, files: Sequence[RawFile]) -> dict[str, FileNotes]:
-    try:
-        rows = parsed.where("notes IS NOT NULL").select("file", "notes").collect()
-    except Py4JJavaError as error:
-        if damaged := scan.find_damaged(parsed.sparkSession, files, error):
-            raise Refusal(f"{damaged.name} is damaged or cut off. Upload it again.") from None
-        if ARCHIVED in str(error):
-            raise Refusal(
-                "a raw file that this run must read is archived in S3 Glacier. Restore it, or set "
-                "keepHistory (--keep-history) to keep its stored rows without reading it."
-            ) from None
-        raise
-    found, notes = {row.file: row.notes for row in rows}, {}
+def _tasks(files: Sequence[RawFile]) -> list[list[RawFile]]:
+    """No file is split, since a line break may be inside a record."""
+    tasks: list[list[RawFile]] = []
+    size = TASK_BYTES
     for file in files:
-        # A file with no line at all never reaches the parser.
-        note = FileNotes(**json.loads(found.pop(file.name, '{"is_empty": true}')))
-        if note.is_empty:
-            note.warnings.append(f"{file.export.name}: the file {quoted(file.name)} is empty")
-        notes[file.name] = note
-    if found:
-        raise RuntimeError(f"Spark read files under other names than were listed: {[*found][:3]}")
-    return notes
+        if size >= TASK_BYTES:
+            tasks.append([])
+            size = 0
+        tasks[-1].append(file)
+        size += file.text_size + OPEN_COST_BYTES
+    return tasks
+
+
+def _parse(
+    numbers: Iterable[pa.RecordBatch], parser: Parser, tasks: list[bytes]
+) -> Iterator[pa.RecordBatch]:
+    for number in (number for batch in numbers for number in batch["id"].to_pylist()):
+        yield from parser.batches(pickle.loads(tasks[number]))
 
 
 def _refuse(reasons: list[str]) -> None:

@@ -56,8 +56,7 @@ ZERO_TIME = re.compile(
 
 
 def is_zero(text: str) -> bool:
-    is_year_one = "0001" in text[:12] and readings(text)[0] == FIRST_MOMENT
-    return is_year_one or bool(ZERO_TIME.fullmatch(text))
+    return readings(text)[0] == FIRST_MOMENT or bool(ZERO_TIME.fullmatch(text))
 
 
 def readings(text: str) -> tuple[int | None, int | None]:

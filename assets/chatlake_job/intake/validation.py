@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from .. import conversation
 from ..refusal import Refusal, place, quoted, some
-from ..tables import BOOLEAN, CHATS, TEXT, TIMESTAMP
+from ..tables import CHATS, TEXT, TIMESTAMP
 from . import sources, timestamps
 from .date_order import DateOrder
 from .fields import FIELDS_SHOWN, key, look_up
@@ -54,8 +54,12 @@ class Validator:
             if row is None:
                 self._file.notes.count("calls or spans skipped, as they hold no chat's text")
             else:
+                self._file.notes.records += 1
                 yield {"file": self._file.name, "record": record.number, **row}
-        if not self._file.notes.is_empty:
+        if self._file.notes.is_empty:
+            empty = f"{self._export.name}: the file {quoted(self._file.name)} is empty"
+            self._file.notes.warnings.append(empty)
+        else:
             self._check_fields()
             self._finish_notes()
 
@@ -77,6 +81,8 @@ class Validator:
             for column in self._export.columns
             if column in values or column in self._export.required_values
         }
+        if self._export.name == CHATS.name and row.get("conversation"):
+            row["messages"] = self._messages(record, values["conversation"], row["conversation"])
         kept = [
             (name.removeprefix(KEPT), as_text(without_passwords(value)))
             for name, value in fields.items()
@@ -86,26 +92,22 @@ class Validator:
 
     def _value(self, record: Record, column: str, value: Any) -> Any:
         kind, text = self._export.columns[column], "" if value is None else as_text(value)
+        typed: Any = text or None
         if kind != TEXT:
-            text = text.strip()
-            if text.upper() in NULLS or (kind == TIMESTAMP and timestamps.is_zero(text)):
-                text = ""
-        if column in self._export.required_values and not text.strip():
-            raise BadValue(column, "it has no value")
-        if not text:
-            return None
-        if kind == TIMESTAMP:
-            return self._timestamp(record, column, text)
-        if kind == BOOLEAN:
-            return _boolean(record, column, text)
-        if column == "conversation" and self._export.name == CHATS.name:
-            self._check_conversation(record, text)
-        elif isinstance(value, (dict, list)) and text.startswith(("{", "[")):
+            read = self._timestamp if kind == TIMESTAMP else _boolean
+            typed = None if text.strip().upper() in NULLS else read(record, column, text.strip())
+        elif (
+            isinstance(value, (dict, list)) and column != "conversation" and text[:1] in ("{", "[")
+        ):
             raise BadValue(column, "it is an object or an array, and not one value")
-        return text
+        if (typed is None or text.isspace()) and column in self._export.required_values:
+            raise BadValue(column, "it has no value")
+        return typed
 
-    def _timestamp(self, record: Record, column: str, text: str) -> Timestamp:
+    def _timestamp(self, record: Record, column: str, text: str) -> Timestamp | None:
         month_first, day_first = timestamps.readings(text)
+        if (month_first or 0) <= 0 and timestamps.is_zero(text):
+            return None
         if month_first != day_first:
             where = place(self._file.name, record.number, column)
             self._order.note(month_first, day_first, f"{where}: {quoted(text)}")
@@ -119,14 +121,17 @@ class Validator:
             raise BadValue(column, reason)
         return Timestamp(None, None, text, reason)
 
-    def _check_conversation(self, record: Record, text: str) -> None:
+    def _messages(self, record: Record, value: Any, text: str) -> list[tuple[str, str]]:
         if conversation.is_too_deep(text):
             raise self._past_limit(record, "conversation", TOO_DEEP)
         try:
-            check_shapes(self._file, "conversation", conversation.parse(text))
+            is_decoded = isinstance(value, list)
+            parsed = conversation.from_json(value) if is_decoded else conversation.parse(text)
         except conversation.BadConversation as error:
             reason = f"{shown(record, text)} is not a JSON array of messages ({error})"
             raise BadValue("conversation", reason) from None
+        check_shapes(self._file, "conversation", parsed)
+        return parsed.said()
 
     def _past_limit(self, record: Record, column: str | None, limit: str) -> Refusal:
         where = place(self._file.name, record.number, column)
@@ -147,8 +152,8 @@ class Validator:
         notes, fields = file.notes, file.fields
         notes.is_day_first = self._order.is_day_first()
         notes.fields = dict(fields.found)
-        if "content" in notes.fields:
-            notes.fields["conversation"] = notes.fields["content"]
+        if said := notes.fields.get("content") or notes.fields.get("conversation"):
+            notes.fields.update(conversation=said, messages=said)
         if any(ours not in fields.found for ours in sources.named_fields(file.options)):
             notes.names = fields.described()[:FIELDS_SHOWN]
         notes.warnings += [

@@ -27,12 +27,14 @@ NO_PASSWORD = re.compile(rf"(?i)\s*(?:{'|'.join(BOOLEANS)}|null|\d+[-/. ].*|.*@.
 
 
 def as_text(value: Any) -> str:
+    if isinstance(value, str) and value.isascii():
+        return value
     # mongoexport wraps ids and dates, as in {"$oid": "..."}.
     while isinstance(value, dict) and len(value) == 1 and next(iter(value)).startswith("$"):
         (value,) = value.values()
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     # JSON can spell half of a surrogate pair. UTF-8 cannot, so it stays spelled out.
-    return text if text.isascii() else text.encode(errors="backslashreplace").decode()
+    return text.encode(errors="backslashreplace").decode()
 
 
 def thumb_key(text: str) -> str:
@@ -51,7 +53,7 @@ def without_passwords(value: Any) -> Any:
 def shown(record: Record, text: str) -> str:
     """Quotes a bad value, unless it could be a password in the wrong column."""
     passwords = [str(value or "") for name, value in record.values.items() if PASSWORD in key(name)]
-    is_astray = any(map(NO_PASSWORD.fullmatch, passwords))
-    if is_astray or (passwords and not WORD_OR_DATE.fullmatch(text)) or PASSWORD in text.lower():
+    is_shifted = any(map(NO_PASSWORD.fullmatch, passwords))
+    if is_shifted or (passwords and not WORD_OR_DATE.fullmatch(text)) or PASSWORD in text.lower():
         return "the value (not shown, as the file holds passwords)"
     return quoted(text)

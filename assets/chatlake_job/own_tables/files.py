@@ -13,7 +13,7 @@ from pyspark.sql import SparkSession
 from ..refusal import Refusal
 from ..storage import Storage
 from ..tables import TABLES
-from .mistake import Mistake
+from .errors import QueryError
 
 SUFFIX = ".sql"
 TABLE_NAME = re.compile("[a-z][a-z0-9_]{0,127}")
@@ -50,18 +50,18 @@ def read_files(spark: SparkSession, locations: Sequence[str]) -> list[SqlFile]:
 def check(file: SqlFile, files: Sequence[SqlFile]) -> None:
     name = file.table_name
     if not TABLE_NAME.fullmatch(name):
-        raise Mistake(
+        raise QueryError(
             "a table's name starts with a letter, and has only lower-case letters, digits and "
             "underscores. Rename the file"
         )
     if name in TABLES or name.startswith(BOOKKEEPING_PREFIX):
-        raise Mistake(f"the name {name} is reserved for a table of chatlake. Rename the file")
+        raise QueryError(f"the name {name} is reserved for a table of chatlake. Rename the file")
     if sum(other.table_name == name for other in files) > 1:
-        raise Mistake("another file has the same name. Rename one of them")
+        raise QueryError("another file has the same name. Rename one of them")
     if "\ufffd" in file.sql or "\0" in file.sql:
-        raise Mistake("the file is not UTF-8. Save it as UTF-8")
+        raise QueryError("the file is not UTF-8. Save it as UTF-8")
     if not file.sql.strip():
-        raise Mistake("the file is empty")
+        raise QueryError("the file is empty")
 
 
 def _find(storage: Storage, location: str) -> dict[str, str]:

@@ -5,18 +5,22 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
+from itertools import count
+from typing import Any, Union
 
 from pyspark.errors import ParseException
 from pyspark.sql import DataFrame, SparkSession
 
 from ..session import jvm
-from .mistake import Mistake
+from .errors import QueryError
 
 # Where a query's rows can come from, besides a table: no FROM, VALUES and functions such as range.
 MADE_UP_ROWS = ("OneRowRelation", "UnresolvedInlineTable", "UnresolvedTableValuedFunction")
 # Spark turns these into constants before there is a plan to look at.
 SPECIAL_DATES = re.compile(r"'(now|today|yesterday|tomorrow)'", re.IGNORECASE)
+
+# Spark's id of a column, a WITH's id and a place among its columns, or a view's column by name.
+Node = Union[int, tuple[int, int], str]
 
 
 def tables_named(spark: SparkSession, sql: str) -> set[str]:
@@ -27,7 +31,9 @@ def tables_named(spark: SparkSession, sql: str) -> set[str]:
     try:
         parser.parseQuery(sql)
     except ParseException:
-        raise Mistake("it must hold one SELECT, and no statement that changes anything") from None
+        raise QueryError(
+            "it must hold one SELECT, and no statement that changes anything"
+        ) from None
     return set(_relations(statement, frozenset()))
 
 
@@ -38,7 +44,7 @@ def _relations(plan: Any, defined: frozenset[str]) -> Iterator[str]:
         name = ".".join(_items(plan.multipartIdentifier())).lower()
         yield from {name} - defined
     elif not children and kind not in MADE_UP_ROWS:
-        raise Mistake("it must name each table plainly, without time travel or IDENTIFIER")
+        raise QueryError("it must name each table plainly, without time travel or IDENTIFIER")
     for inner in _items(plan.innerChildren()):
         yield from _relations(inner, defined)
         if kind == "UnresolvedWith":
@@ -57,65 +63,49 @@ def varies_by_run(sql: str, rows: DataFrame) -> bool:
 
 def column_origins(rows: DataFrame) -> list[tuple[str, ...]]:
     """For each column, the columns that its values are computed from, each as view.column."""
-    plan, graph = _analyzed(rows), _ColumnGraph()
-    graph.add(plan)
-    return [tuple(sorted(graph.origins(column))) for column in _ids(plan.output())]
+    plan, sources = _analyzed(rows), defaultdict[Node, set[Node]](set)
+    for column, source in _edges(plan):
+        sources[column].add(source)
 
-
-class _ColumnGraph:
-    """Links each of a plan's columns, by Spark's id for it, to those that it is made from."""
-
-    def __init__(self) -> None:
-        self._made_from: dict[int, set[int]] = defaultdict(set)
-        self._names: dict[int, str] = {}
-        self._with_columns: dict[int, list[int]] = {}
-
-    def origins(self, column: int) -> set[str]:
-        reached, new = set[int](), {column}
+    def origins(column: Node) -> tuple[str, ...]:
+        reached, new = set[Node](), {column}
         while new:
             reached |= new
-            new = set[int]().union(*(self._made_from[found] for found in new)) - reached
-        return {self._names[found] for found in reached if found in self._names}
+            new = {source for node in new for source in sources[node]} - reached
+        return tuple(sorted(node for node in reached if isinstance(node, str)))
 
-    def add(self, plan: Any) -> None:
-        kind, children = plan.nodeName(), _items(plan.children())
-        if kind == "View":
-            view = plan.desc().identifier().table()
-            self._names |= {_id(c): f"{view}.{c.name()}" for c in _items(plan.output())}
-            return
-        for child in children + _items(plan.subqueries()):
-            self.add(child)
-        for alias in _items(plan.expressions()):
-            if alias.nodeName() == "Alias":
-                self._made_from[_id(alias)].update(_columns_in(alias))
-        if kind == "CTERelationDef":
-            self._with_columns[plan.id()] = _ids(plan.output())
-        for column, source in self._unnamed_links(plan, kind, children):
-            self._made_from[column].add(source)
+    return [origins(column) for column in _ids(plan.output())]
 
-    def _unnamed_links(
-        self, plan: Any, kind: str, children: list[Any]
-    ) -> Iterator[tuple[int, int]]:
-        """The steps that make a column without an alias: WITH, UNION, explode and ROLLUP."""
-        if kind == "CTERelationRef":
-            yield from zip(_ids(plan.output()), self._with_columns.get(plan.cteId(), ()))
-        elif kind == "Union":
-            for child in children:
-                yield from zip(_ids(plan.output()), _ids(child.output()))
-        elif kind == "Generate":
-            for column in _ids(plan.generatorOutput()):
-                yield from ((column, source) for source in _columns_in(plan.generator()))
-        elif kind == "Expand":
-            for projection in _items(plan.projections()):
-                for column, value in zip(_ids(plan.output()), _items(projection)):
-                    yield from ((column, source) for source in _columns_in(value))
+
+def _edges(plan: Any) -> Iterator[tuple[Node, Node]]:
+    """Each of the plan's columns, with each one that it is made from."""
+    kind, children, output = plan.nodeName(), _items(plan.children()), _ids(plan.output())
+    if kind == "View":
+        view = plan.desc().identifier().table()
+        yield from zip(output, (f"{view}.{column.name()}" for column in _items(plan.output())))
+        return
+    for child in children + _items(plan.subqueries()):
+        yield from _edges(child)
+    made: list[tuple[Node, Any]]
+    made = [(_id(e), e) for e in _items(plan.expressions()) if e.nodeName() == "Alias"]
+    # WITH, UNION, explode and ROLLUP make a column without an alias.
+    if kind == "CTERelationDef":
+        made += zip(((plan.id(), n) for n in count()), _items(plan.output()))
+    elif kind == "CTERelationRef":
+        yield from zip(output, ((plan.cteId(), n) for n in count()))
+    elif kind == "Union":
+        made += (pair for child in children for pair in zip(output, _items(child.output())))
+    elif kind == "Generate":
+        made += ((column, plan.generator()) for column in _ids(plan.generatorOutput()))
+    elif kind == "Expand":
+        made += (pair for row in _items(plan.projections()) for pair in zip(output, _items(row)))
+    yield from ((column, source) for column, value in made for source in _columns_in(value))
 
 
 def _columns_in(expression: Any) -> Iterator[int]:
-    kind = expression.nodeName()
-    if kind == "AttributeReference":
+    if expression.nodeName() == "AttributeReference":
         yield _id(expression)
-    elif kind == "ScalarSubquery":
+    elif expression.nodeName() == "ScalarSubquery":
         yield from _ids(expression.plan().output())
     else:
         for child in _items(expression.children()):

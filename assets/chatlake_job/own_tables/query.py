@@ -13,8 +13,8 @@ from ..iceberg.lake import Lake
 from ..refusal import quoted
 from ..tables import Column, Table
 from . import plans
+from .errors import QueryError
 from .files import SqlFile
-from .mistake import Mistake
 
 COLUMN_NAME = re.compile("[a-z_][a-z0-9_]*")
 NOT_IN_ICEBERG = (T.NullType, T.DayTimeIntervalType, T.YearMonthIntervalType)
@@ -36,10 +36,10 @@ def declare(file: SqlFile, rows: DataFrame) -> Table:
     for field, origins in zip(rows.schema, plans.column_origins(rows)):
         name, kind = field.name, field.dataType.simpleString()
         if not COLUMN_NAME.fullmatch(name):
-            raise Mistake(f"give the column {quoted(name)} a plain name with AS")
+            raise QueryError(f"give the column {quoted(name)} a plain name with AS")
         if rows.columns.count(name) > 1:
-            raise Mistake(f"two columns are named {name}. Rename one with AS")
+            raise QueryError(f"two columns are named {name}. Rename one with AS")
         if isinstance(field.dataType, NOT_IN_ICEBERG):
-            raise Mistake(f"a table cannot store {name}, whose type is {kind}. Give it a CAST")
+            raise QueryError(f"a table cannot store {name}, whose type is {kind}. Give it a CAST")
         columns.append(Column(name, kind, "", is_personal=False, origins=origins, is_copy=False))
     return Table(file.table_name, file.description, "owners", (), tuple(columns))

@@ -8,7 +8,7 @@ from ..fingerprint import fingerprint
 from ..iceberg.lake import Lake
 from ..iceberg.metadata import Json
 from ..tables import CHATS, Table
-from .mistake import Mistake
+from .errors import QueryError
 
 # A property of each such table, with a fingerprint of its columns and description.
 DECLARATION = "chatlake.own-table-declaration"
@@ -18,30 +18,28 @@ LISTED = "chatlake.own-table."
 NO_METRICS = {"write.metadata.metrics.default": "none"}
 
 
-def find_all(lake: Lake) -> list[str]:
-    """Adds the tables of earlier runs to the lake, and returns their names."""
-    keys = lake.metadata(CHATS).properties
-    names = sorted(key.removeprefix(LISTED) for key in keys if key.startswith(LISTED))
-    for table in map(_undeclared, names):
-        if DECLARATION in lake.look_up(table).properties:
-            lake.tables[table.name] = table
-    return [name for name in names if name in lake.tables]
+def find_all(lake: Lake) -> list[Table]:
+    """Adds the tables of earlier runs to the lake, and returns them."""
+    keys = sorted(key for key in lake.metadata(CHATS).properties if key.startswith(LISTED))
+    listed = (Table(key.removeprefix(LISTED), "", "owners", (), ()) for key in keys)
+    found = [table for table in listed if DECLARATION in lake.metadata(table).properties]
+    lake.tables.update((table.name, table) for table in found)
+    return found
 
 
-def claim(lake: Lake, name: str) -> None:
+def claim(lake: Lake, table: Table) -> None:
     """Lists the name before there is a table, so that no kill can leave one that is forgotten."""
-    if name not in lake.tables:
-        found = lake.look_up(_undeclared(name))
-        if found.exists and DECLARATION not in found.properties:
-            raise Mistake(
-                f"there is already a table {name}, which this job did not make. "
-                "Drop it, or rename the file"
-            )
-    if LISTED + name not in lake.metadata(CHATS).properties:
-        lake.set_properties(CHATS, {LISTED + name: "true"})
+    if lake.metadata(table).exists and DECLARATION not in lake.metadata(table).properties:
+        raise QueryError(
+            f"there is already a table {table.name}, which this job did not make. "
+            "Drop it, or rename the file"
+        )
+    if LISTED + table.name not in lake.metadata(CHATS).properties:
+        lake.set_properties(CHATS, {LISTED + table.name: "true"})
 
 
-def write(lake: Lake, table: Table, rows: DataFrame, state: Json) -> None:
+def write(lake: Lake, table: Table, rows: DataFrame, _days: object, state: Json, *_: bool) -> None:
+    """As Lake.overwrite, but it also creates the table, or takes up new columns."""
     declaration = fingerprint([table.description, list(table.columns.items())])
     stored = lake.metadata(table)
     is_as_declared = stored.properties.get(DECLARATION) == declaration
@@ -49,11 +47,3 @@ def write(lake: Lake, table: Table, rows: DataFrame, state: Json) -> None:
         lake.overwrite(table, rows, state=state)
     else:
         lake.replace(table, rows, state, {DECLARATION: declaration, **NO_METRICS})
-
-
-def empty(lake: Lake, table: Table) -> None:
-    lake.overwrite(table, lake.empty(table))
-
-
-def _undeclared(name: str) -> Table:
-    return Table(name, "", "owners", (), ())

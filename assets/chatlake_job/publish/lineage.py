@@ -13,7 +13,7 @@ from ..iceberg.lake import Lake
 from ..iceberg.metadata import Json
 from ..intake import RawFile
 from ..session import jvm
-from ..sync import Plan
+from ..sync import Landing
 from ..sync.assembly import ASSEMBLED_FROM
 from ..tables import CHAT_RECORDS, CHATS, EXPORTS, TEXT, Column, Export, Table
 from . import receiver
@@ -34,18 +34,18 @@ class RawDataset:
     fields: dict[str, set[str]]  # For each column that it fills, its own names for that column.
 
 
-def publish_lineage(lake: Lake, plan: Plan) -> list[str]:
+def publish_lineage(lake: Lake, landing: Landing) -> list[str]:
     """Logs the event and sends it. Returns a warning if a receiver did not get it."""
-    event = json.dumps(_event(lake, plan))
+    event = json.dumps(_event(lake, landing))
     jvm(lake.spark).org.slf4j.LoggerFactory.getLogger(LOGGER).info(event)
     cause = receiver.send(lake.spark, event)
     return [f"the lineage event was not delivered: {cause}"] if cause else []
 
 
-def _event(lake: Lake, plan: Plan) -> Json:
+def _event(lake: Lake, landing: Landing) -> Json:
     conf = lake.spark.conf
     application = conf.get("spark.openlineage.appName", None) or "chatlake"
-    raw = [dataset for export in EXPORTS.values() for dataset in _raw_datasets(plan, export)]
+    raw = [dataset for export in EXPORTS.values() for dataset in _raw_datasets(landing, export)]
     return {
         "eventType": "COMPLETE",
         "eventTime": datetime.now(timezone.utc).isoformat(),
@@ -56,19 +56,19 @@ def _event(lake: Lake, plan: Plan) -> Json:
             "namespace": conf.get("spark.openlineage.namespace", None) or "default",
             "name": f"{application}.summary",
         },
-        "inputs": [_input(dataset, plan, raw) for dataset in raw],
+        "inputs": [_input(lake, dataset, landing, raw) for dataset in raw],
         "outputs": [_output(lake, table, raw) for table in lake.tables.values() if table.schema],
     }
 
 
-def _raw_datasets(plan: Plan, export: Export) -> list[RawDataset]:
-    files = [file for file in plan.files if file.export is export]
+def _raw_datasets(landing: Landing, export: Export) -> list[RawDataset]:
+    files = [file for file in landing.files.listing.files if file.export is export]
     is_crowded = len({_top(file) for file in files}) > MOST_DATASETS
     fields: dict[str, dict[str, set[str]]] = {}
     for file in files:
         location = file.uri.removesuffix(file.name) + ("" if is_crowded else _top(file))
         known = fields.setdefault(location.rstrip("/"), defaultdict(set))
-        for column, field in plan.notes[file.name].fields.items():
+        for column, field in landing.notes[file.name].fields.items():
             known[column].add(field)
     return [RawDataset(export, location, dict(known)) for location, known in fields.items()]
 
@@ -77,22 +77,23 @@ def _top(file: RawFile) -> str:
     return file.name.partition("/")[0]
 
 
-def _input(dataset: RawDataset, plan: Plan, raw: Sequence[RawDataset]) -> Json:
+def _input(lake: Lake, dataset: RawDataset, landing: Landing, raw: Sequence[RawDataset]) -> Json:
     names = dict.fromkeys(name for names in dataset.fields.values() for name in sorted(names))
     schema = _facet("1-2-0/SchemaDatasetFacet", fields=[{"name": name} for name in names])
     described = {**_dataset(dataset.location), "facets": {"schema": schema}}
     # The counts are the whole export's.
-    counts = plan.counts.get(dataset.export.name)
-    if counts and sum(other.export is dataset.export for other in raw) == 1:
+    export, changes = dataset.export, landing.changes.get(dataset.export.name)
+    if changes and sum(other.export is export for other in raw) == 1:
+        notes = (landing.notes[f.name] for f in landing.files.listing.files if f.export is export)
         described["inputFacets"] = {
             "dataQualityMetrics": _facet(
                 "1-0-3/DataQualityMetricsInputDatasetFacet",
-                rowCount=counts.records,
-                columnMetrics={"id": {"distinctCount": counts.current}},
+                rowCount=sum(note.records for note in notes),
+                columnMetrics={"id": {"distinctCount": lake.row_count(export)}},
             ),
             "dataQualityAssertions": _facet(
                 "1-2-0/DataQualityAssertionsDatasetFacet",
-                assertions=[{"assertion": "no_bad_rows", "success": not counts.rejected}],
+                assertions=[{"assertion": "no_bad_rows", "success": not changes.rejected}],
             ),
         }
     return described

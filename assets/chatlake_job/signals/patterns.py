@@ -28,13 +28,14 @@ CONTRACTIONS = (
 UNUSUAL_SPACE = r"[\s\x{a0}]{2,}|[\t\r\n\x{a0}]"
 # A Latin letter, or a class such as \d. The classes \s and \S only join words.
 LATIN = re.compile(r"(?<!\\)[A-Za-z]|\\[^Ss\W]")
+OTHER_SCRIPT = r"[^\x00-\x{24f}]"
 PIECE = re.compile(r"<[a-z]+>")
 DEFINITION = re.compile(rf"({PIECE.pattern}) = (.+)")
 # Enough of a stock reply to know it by.
 STOCK_LENGTH = 200
 # Characters of patterns. With many more, RE2's cache of states overflows, and one search takes
 # far longer than several.
-SEARCHED_TOGETHER = 3000
+SEARCHED_TOGETHER = 5000
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class Patterns:
         for _, line in lines:
             mark = max(filter(line.startswith, kinds), key=len)
             kinds[mark].append(line[len(mark) :])
-        stock = _normalized(pa.array(list(literals), pa.string())).to_pylist()
+        stock = normalized(pa.array(list(literals), pa.string())).to_pylist()
         return cls(
             tuple(kinds[""]),
             tuple(kinds["!"]),
@@ -72,13 +73,13 @@ class Patterns:
             tuple(sorted(_literal(text[:STOCK_LENGTH]) for text in stock if text)),
         )
 
-    def flag(self, texts: pa.Array) -> list[bool]:
-        texts = _normalized(texts)
+    def flag(self, texts: pa.Array) -> pa.Array:
+        """The texts must be `normalized`."""
         flags = _matches(texts, self.patterns)
         rest = _without(texts.filter(flags), self.exceptions)
         vetoed = _matches(_without(rest, self.stops), self.vetoes)
         flags = _replaced(flags, flags, pc.and_not(_matches(rest, self.patterns), vetoed))
-        return list(pc.or_(flags, _matches(texts, self.literals)).to_pylist())
+        return pc.or_(flags, _matches(texts, self.literals))
 
 
 def _expanded(name: str, listing: str) -> Iterator[tuple[str, str]]:
@@ -98,7 +99,7 @@ def _expanded(name: str, listing: str) -> Iterator[tuple[str, str]]:
             yield written, line
 
 
-def _normalized(texts: pa.Array) -> pa.Array:
+def normalized(texts: pa.Array) -> pa.Array:
     texts = _respelled(pc.utf8_lower(texts), SPELLINGS)
     contracted = pc.match_substring_regex(texts, "'")
     texts = _replaced(texts, contracted, _respelled(texts.filter(contracted), CONTRACTIONS))
@@ -128,13 +129,13 @@ def _fault(lines: Sequence[str]) -> str | None:
 def _matches(texts: pa.Array, patterns: Sequence[str]) -> pa.Array:
     flags = _search(texts, [pattern for pattern in patterns if not _is_other_script(pattern)])
     if others := list(filter(_is_other_script, patterns)):
-        may_match = pc.and_not(pc.invert(pc.string_is_ascii(texts)), flags)
+        may_match = pc.and_not(pc.match_substring_regex(texts, OTHER_SCRIPT), flags)
         flags = _replaced(flags, may_match, _search(texts.filter(may_match), others))
     return flags
 
 
 def _is_other_script(pattern: str) -> bool:
-    """Whether it is written without Latin letters, so that plain ASCII can skip it."""
+    """Whether it is written without Latin letters, so that most Latin text can skip it."""
     return not pattern.isascii() and not LATIN.search(pattern)
 
 

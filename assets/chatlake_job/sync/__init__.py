@@ -1,12 +1,9 @@
-"""Makes organizations, users and chat_conversations mirror the raw files.
+"""Lands the records of the raw files in organizations, users and chat_conversations.
 
-    raw files -> state_source_rows, one short row a record -> the rows that each mirror must hold
-
-With a record for each message or call, chat_records is the mirror, and the chats come from it.
-
+With a record for each message or call they land in chat_records, and the chats come from that.
 `validate` reads what is new and works out every write, and `commit` makes them.
 """
 
-from .plan import Plan, commit, validate
+from .landing import Landing, commit, validate
 
-__all__ = ["Plan", "commit", "validate"]
+__all__ = ["Landing", "commit", "validate"]

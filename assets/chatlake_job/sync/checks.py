@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from .. import intake
-from ..iceberg import purge
+from ..iceberg.days import on_days
 from ..iceberg.lake import Lake
+from ..iceberg.maintenance import is_purge_due
 from ..options import CALL_LOGS, Options
-from ..refusal import QUOTED, Refusal, place, quoted
-from ..tables import CHAT_RECORDS, CHATS, ORGANIZATIONS, USERS
+from ..refusal import QUOTED, Refusal, place, quoted, some
+from ..tables import CHAT_RECORDS, CHATS, EXPORTS, ORGANIZATIONS, Export
 from .files import Files
-from .index import SOURCE_ROWS, RecordCounts
+from .index import IS_LOST, Changes
 
 FAULTS_SHOWN = 5
+# Changed files may take most of the chats, if those are fewer than this.
+LARGE_LOSS = 100
 
 
 def check_bad_rows(rejected: DataFrame, count: int, allowed: int) -> None:
@@ -35,20 +38,63 @@ def check_bad_rows(rejected: DataFrame, count: int, allowed: int) -> None:
 def check_not_missing(lake: Lake, options: Options, files: Files) -> None:
     """History may be all that is left, and a log may not have begun."""
     may_be_missing = options.source in CALL_LOGS or lake.row_count(CHATS)
-    if files.missing and not (options.keeps_history and may_be_missing):
-        raise Refusal(files.missing)
+    if files.listing.missing and not (files.history.is_kept and may_be_missing):
+        raise Refusal(files.listing.missing)
 
 
-def check_not_emptied(
-    lake: Lake, options: Options, files: Files, counts: Mapping[str, RecordCounts]
+def check_losses(
+    lake: Lake, options: Options, files: Files, settled: DataFrame, changes: Mapping[str, Changes]
+) -> list[str]:
+    """Refuses a loss of rows that is most likely a mistake, and warns of any other."""
+    _check_same_kind_of_source(lake, options, files)
+    if not options.allow_empty:
+        _check_not_emptied(lake, options, files, changes)
+    if files.history.is_replaced or not any(change.lost for change in changes.values()):
+        return []
+    groups = settled.where(f"{IS_LOST} AND file != ''").groupBy("export", "is_gone")
+    found = groups.agg(F.count("*"), F.sort_array(F.collect_set("file"))).collect()
+    warnings = []
+    for name, is_gone, count, names in sorted(found):
+        export = EXPORTS[name]
+        if is_gone:
+            warnings.append(
+                f"{name}: rows removed because their files are gone: {count:,}. Gone: "
+                f"{some(names, 3)}. To keep such rows, set keepHistory (--keep-history)"
+            )
+            if not options.allow_empty and is_purge_due(lake, files.erasures.version):
+                raise Refusal(
+                    "an erasure ends time travel, so this run would also lose other people's rows "
+                    "for good. Put their files back, or set allowEmpty (--allow-empty) to let them "
+                    f"go.\n{warnings[-1]}"
+                )
+        elif edited := sorted({*names} & files.changed):
+            loss = f"{count:,} of the {lake.row_count(export):,} rows of {name}"
+            warnings.append(f"{loss} are no longer in their files, such as {some(edited, 3)}")
+            is_large = count >= LARGE_LOSS and 2 * count > lake.row_count(export)
+            if is_large and export in (CHATS, CHAT_RECORDS) and not options.allow_empty:
+                raise Refusal(
+                    f"{warnings[-1]}. Export them again, or set allowEmpty (--allow-empty) to "
+                    "let those rows go."
+                )
+    return warnings
+
+
+def _check_not_emptied(
+    lake: Lake, options: Options, files: Files, changes: Mapping[str, Changes]
 ) -> None:
-    for export in intake.exports(options):
-        stored = lake.row_count(CHATS if export is CHAT_RECORDS else export)
-        if stored and not (counts[export.name].current or counts[export.name].erased):
-            name = next((file.name for file in files.listed if file.export is export), None)
-            # Other data has taken the place of all files, as after the sample.
-            if not name and files.are_all_gone and export in (ORGANIZATIONS, USERS):
-                continue
+    def rows_left(export: Export) -> int:
+        change = changes[export.name]
+        return lake.row_count(export) - change.removed + change.added + change.erased
+
+    *others, chats = intake.exports(options)
+    # Other chats, as after the sample, need not come with organizations and users.
+    are_other_chats = lake.row_count(CHATS) and 2 * changes[chats.name].lost >= lake.row_count(
+        chats
+    )
+    for export in (chats,) if are_other_chats else (*others, chats):
+        stored = lake.row_count(CHATS if export is chats else export)
+        if stored and not rows_left(export):
+            name = next((file.name for file in files.listing.files if file.export is export), None)
             fault = f"({name}) has no valid rows" if name else "is missing"
             raise Refusal(
                 f"the export {export.name} {fault}, but its table has {stored:,}. Export it again, "
@@ -56,39 +102,25 @@ def check_not_emptied(
             )
 
 
-def check_removals_can_be_undone(lake: Lake, files: Files, removals: Sequence[str]) -> None:
-    if removals and purge.is_due(lake, files.erasures.version):
+def _check_same_kind_of_source(lake: Lake, options: Options, files: Files) -> None:
+    has_records = CHAT_RECORDS in intake.exports(options)
+    is_other_kind = lake.row_count(CHATS) and has_records != bool(lake.row_count(CHAT_RECORDS))
+    if files.history.is_kept and is_other_kind:
         raise Refusal(
-            "an erasure ends time travel, so this run would also lose other people's rows for "
-            "good. Put their files back, or set allowEmpty (--allow-empty) to let them go.\n"
-            + "\n".join(removals)
+            f"keepHistory cannot keep the {lake.row_count(CHATS):,} stored chats, as they came "
+            "from another kind of source. To replace them, run once with keepHistory set to false "
+            "(--no-keep-history) and allowEmpty set to true (--allow-empty)."
         )
 
 
-def check_history_is_kept(lake: Lake, options: Options) -> None:
-    """keepHistory goes by the index, and so cannot keep chats that it does not list."""
-    if not options.keeps_history or not lake.row_count(CHATS):
-        return
-    if not lake.row_count(SOURCE_ROWS):
-        cause = f"{SOURCE_ROWS.name} has been emptied or dropped"
-    elif (CHAT_RECORDS in intake.exports(options)) != bool(lake.row_count(CHAT_RECORDS)):
-        cause = "they came from another kind of source"
-    else:
-        return
-    raise Refusal(
-        f"keepHistory cannot keep the {lake.row_count(CHATS):,} stored chats, as {cause}. To "
-        "replace them, run once with keepHistory set to false (--no-keep-history) and allowEmpty "
-        "set to true (--allow-empty)."
-    )
-
-
-def organization_warnings(lake: Lake) -> list[str]:
+def organization_warnings(lake: Lake, since: int | None) -> list[str]:
     """A tool that takes ids for numbers writes 7.0 for 7, and the chats then match no name."""
     if not lake.row_count(ORGANIZATIONS):
         return []
-    chats = lake.read(CHATS).selectExpr("organization_id AS id").where("id IS NOT NULL")
+    days = lake.metadata(CHATS).days_changed_since(since) or None
+    chats = lake.read(CHATS).where(on_days(CHATS, days)).selectExpr("organization_id AS id")
     unknown = chats.join(lake.read(ORGANIZATIONS), "id", "left_anti")
-    ((count, example),) = unknown.selectExpr("count(*)", "min(id)").collect()
+    ((count, example),) = unknown.selectExpr("count(id)", "min(id)").collect()
     if not count:
         return []
     return [

@@ -1,4 +1,8 @@
-"""Compares the raw location with the files that earlier runs have read."""
+"""Compares the raw location with the files that earlier runs have landed.
+
+state_source_files is the last commit of a landing, and names the snapshots of the others. So if
+those are still current, the index is true to the tables. If not, a full run makes it so.
+"""
 
 from __future__ import annotations
 
@@ -6,101 +10,106 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-import pandas as pd
-from pyspark.sql import DataFrame, Row, SparkSession
+from pyspark.sql import Row
 
 from .. import intake
 from ..fingerprint import fingerprint
 from ..iceberg.lake import Lake
-from ..intake import Erasures, FileNotes, RawFile
+from ..iceberg.metadata import Json
+from ..intake import FileNotes, Listing, RawFile
 from ..options import Options
-from ..tables import TABLES
-from .index import SOURCE_ROWS
+from ..session import local_rows
+from ..tables import REJECTED_ROWS, TABLES
+from .erasure import ERASED, Erasures, list_erasures
+from .history import History, history_of
+from .index import INDEX
 
 SOURCE_FILES = TABLES["state_source_files"]
 
 
 @dataclass(frozen=True)
 class Files:
-    listed: list[RawFile]
-    versions: dict[str, str]  # By name. New rules for reading make a new version of every file.
-    unchanged: dict[str, FileNotes]  # Those whose records state_source_rows already holds.
-    gone: list[str]  # The files that the last run read, and that are no longer there.
-    are_all_gone: bool  # Whether there were such files, and none of them is left.
-    missing: str | None  # Why to refuse, if the tables need a file of conversations.
-    state: dict[str, object]  # For state_source_rows and state_source_files to record.
-    full_run_reason: str | None
-    warnings: list[str]
+    listing: Listing
+    history: History
     erasures: Erasures
+    rules: Json  # All that the records depend on, besides the files.
+    full_run_reason: str | None
+    landed: dict[str, FileNotes]  # The files that need not be read again.
+    changed: set[str]  # Those that are new, or have other content than when they were landed.
+    gone: list[str]  # Those that the last run saw, and that are no longer there.
+    outdated_records: int  # How many records the changed and gone ones used to have.
 
     @property
-    def changed(self) -> list[RawFile]:
-        return [file for file in self.listed if file.name not in self.unchanged]
-
-    def frame(self, spark: SparkSession, notes: Mapping[str, FileNotes]) -> DataFrame:
-        """The rows of state_source_files for the files that have notes."""
-        rows = [
-            (name, self.versions[name], *map(json.dumps, (note.warnings, note.fields, note.counts)))
-            for name, note in notes.items()
-        ]
-        table = pd.DataFrame(rows, columns=list(SOURCE_FILES.columns))
-        return spark.createDataFrame(table, SOURCE_FILES.ddl)
+    def to_read(self) -> list[RawFile]:
+        return [file for file in self.listing.files if file.name not in self.landed]
 
 
 def compare_files(lake: Lake, options: Options) -> Files:
-    listing = intake.list_files(lake.spark, options)
-    rules = {"version": intake.VERSION, "settings": fingerprint(intake.settings(options))}
-    erasures = intake.list_erasures(lake.spark, options)
-    if erasures.keys:
-        rules["erasures"] = fingerprint(erasures.keys)
-    suffix = fingerprint(rules)
-    versions = {file.name: f"{file.version}:{suffix}" for file in listing.files}
-    reason = _full_run_reason(lake, options, rules)
-    known = _known_files(lake)
-    unchanged = {
-        row.file: FileNotes(*map(json.loads, (row.warnings, row.fields, row.counts)))
-        for row in known
-        if not reason and versions.get(row.file) == row.version
+    history = history_of(options, lake.metadata(SOURCE_FILES).state)
+    listing = intake.list_files(lake.spark, options, skip_archived=history.is_kept)
+    erasures = list_erasures(lake.spark, options)
+    rules = {
+        "version": intake.VERSION,
+        "settings": fingerprint(intake.settings(options)),
+        "erasures": fingerprint(erasures.keys),
     }
-    gone = [row.file for row in known if row.file not in versions]
-    state = {**rules, "files": fingerprint(versions), "history": options.keeps_history}
+    reason = _full_run_reason(lake, options, rules, history)
+    versions = {file.name: file.version for file in listing.files}
+    stored = lake.read(SOURCE_FILES).collect() if lake.row_count(SOURCE_FILES) else []
+    # Format version 2 put a hash after the version.
+    same = {
+        row.file for row in stored if f"{row.version}:".startswith(f"{versions.get(row.file)}:")
+    }
+    landed = {row.file: _notes(row) for row in stored if row.file in same and not reason}
+    gone = [row.file for row in stored if row.file not in versions]
+    outdated = sum(row.records or 0 for row in stored if row.file not in same)
     return Files(
-        listing.files,
-        versions,
-        unchanged,
-        gone,
-        bool(gone) and len(gone) == len(known),
-        listing.missing,
-        state,
-        reason,
-        listing.warnings,
-        erasures,
+        listing, history, erasures, rules, reason, landed, {*versions} - same, gone, outdated
     )
 
 
-def _full_run_reason(lake: Lake, options: Options, rules: Mapping[str, object]) -> str | None:
-    index = lake.metadata(SOURCE_ROWS)
-    if options.rebuild:
-        return "rebuild is set"
-    if index.current is None:
-        return "no file has been read yet"
-    if index.was_changed_by_others:
-        return f"someone else has changed {SOURCE_ROWS.name}"
-    if index.state.get("version") != rules["version"]:
-        return "this release reads files by other rules"
-    if index.state["settings"] != rules["settings"]:
-        return "the raw location, or a setting for reading it, has changed"
-    # The index does not say whose a record is.
-    if index.state.get("erasures") != rules.get("erasures"):
-        return "the list of erased ids has changed"
-    return None
+def is_of_other_release(lake: Lake) -> bool:
+    return lake.metadata(SOURCE_FILES).state.get("version") != intake.VERSION
 
 
-def _known_files(lake: Lake) -> list[Row]:
-    if not lake.row_count(SOURCE_FILES):
-        return []
-    files = lake.read(SOURCE_FILES)
-    # A run was killed between the two tables' commits.
-    if lake.metadata(SOURCE_FILES).state != lake.metadata(SOURCE_ROWS).state:
-        files = files.join(lake.read(SOURCE_ROWS), ["file", "version"], "left_semi")
-    return files.collect()
+def _notes(row: Row) -> FileNotes:
+    warnings, fields, counts = map(json.loads, (row.warnings, row.fields, row.counts))
+    return FileNotes(warnings, fields, counts, row.records)
+
+
+def record_files(
+    lake: Lake, options: Options, files: Files, notes: Mapping[str, FileNotes]
+) -> None:
+    rows = []
+    for file in files.listing.files:
+        note = notes[file.name]
+        texts = map(json.dumps, (note.warnings, note.fields, note.counts))
+        rows.append((file.name, file.version, *texts, note.records))
+    state = files.rules | files.history.state(files.gone) | {"tables": _snapshots(lake, options)}
+    lake.overwrite(SOURCE_FILES, local_rows(lake.spark, rows, SOURCE_FILES.ddl), state=state)
+
+
+def _snapshots(lake: Lake, options: Options) -> dict[str, int | None]:
+    tables = (INDEX, REJECTED_ROWS, ERASED, *intake.exports(options))
+    return {table.name: lake.metadata(table).last_change_id for table in tables}
+
+
+def _full_run_reason(lake: Lake, options: Options, rules: Json, history: History) -> str | None:
+    table = lake.metadata(SOURCE_FILES)
+    stored = table.state
+    reasons = {
+        "rebuild is set": options.rebuild,
+        "no file has been read yet": not table.current,
+        f"someone else has changed {SOURCE_FILES.name}": table.was_changed_by_others,
+        "this release reads files by other rules": is_of_other_release(lake),
+        "the raw location, or a setting for reading it, has changed": (
+            stored.get("settings") != rules["settings"] or history.is_replaced
+        ),
+        # The index does not say whose a record is.
+        "the list of erased ids has changed": stored.get("erasures") != rules["erasures"],
+        "keepHistory was turned off": history.has_rows and not history.is_kept,
+        "a run was interrupted, or someone else has changed a table": (
+            stored.get("tables") != _snapshots(lake, options)
+        ),
+    }
+    return next((reason for reason, holds in reasons.items() if holds), None)

@@ -1,106 +1,125 @@
-"""state_source_rows: one short row for each raw record, which says whether its table holds it."""
+"""state_source_rows: one short entry for each raw record, which says whether its table holds it."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from functools import partial, reduce
 
-from pyspark.sql import Column, DataFrame, Window
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
+from pyspark.sql import types as T
+from pyspark.sql.pandas.types import from_arrow_schema
 
 from ..iceberg.days import day_of
-from ..tables import EXPORTS, TABLES, TEXT_MAP, Export
+from ..iceberg.lake import Lake
+from ..tables import EXPORTS, MESSAGE_LIST, TABLES, TEXT_MAP, Export
+from .settling import BAD, CURRENT, TIED, VERDICT, settle_all
 
-SOURCE_ROWS = TABLES["state_source_rows"]
-CURRENT, SUPERSEDED, TIED, BAD, ERASED = "current", "superseded", "tied", "bad", "erased"
+INDEX = TABLES["state_source_rows"]
+KEY = ["export", "id"]
+IS_CURRENT, IS_REJECTED = f"status = '{CURRENT}'", f"status IN ('{BAD}', '{TIED}')"
+# A row that leaves with no successor, since its file has changed or is gone.
+IS_LOST = "is_removed AND is_dropped AND NOT is_erased AND new_digest IS NULL"
+NO_DAY = "DATE '2000-01-01'"
 
 
 @dataclass(frozen=True)
-class RecordCounts:
-    """Of one export, in all of its files."""
+class Changes:
+    """What the settled entries of one export mean for its table."""
 
-    records: int = 0
-    current: int = 0
+    read: int = 0
+    touched: int = 0  # The stored entries among them.
     rejected: int = 0
     erased: int = 0
-    just_read: int = 0
+    added: int = 0
+    removed: int = 0  # An edited row is both.
+    lost: int = 0
+    file_days: int = 0  # About how many pairs of a file and a day the added rows have.
+    days: list[date] = field(default_factory=list)
+    index_days: list[date] = field(default_factory=list)
+    files_to_read: list[str] = field(default_factory=list)  # For older rows that now win.
 
 
-def digest(export: Export) -> Column:
+def digest(export: Export) -> str:
+    """Leaves out the parsed messages, which only a new release reads differently."""
+    columns = {name: kind for name, kind in export.columns.items() if kind != MESSAGE_LIST}
     # The hash takes no map. It skips NULLs, so it must be told which cells they are.
-    cells = [
-        f"to_json({n})" if kind == TEXT_MAP else f"`{n}`" for n, kind in export.columns.items()
-    ]
-    return F.expr("xxhash64({})".format(", ".join(cells + [f"isnull({c})" for c in cells])))
+    cells = [f"to_json({name})" if kind == TEXT_MAP else name for name, kind in columns.items()]
+    return "xxhash64({})".format(", ".join(cells + [f"isnull({cell})" for cell in cells]))
 
 
 def entries(export: Export, records: DataFrame) -> DataFrame:
-    """The index's rows for records that intake has read, as yet without version and status."""
-    return records.select(
-        F.lit(export.name).alias("export"),
+    """For records that intake has read. They have no status yet."""
+    return records.selectExpr(
+        *_of_rows(export),
+        "IF(reason IS NULL, id, NULL) AS id",
         "file",
         "record",
-        F.expr("IF(reason IS NULL, id, NULL) AS id"),
-        "updated_at",
-        day_of(export).alias("day"),
-        digest(export).alias("digest"),
         "change",
         "column",
         "reason",
+        "CAST(NULL AS string) AS status",
     )
 
 
-def with_status(rows: DataFrame) -> DataFrame:
-    """An id's newest row is current, unless an equally new row differs from it.
-
-    Of equally new rows the later change wins, and a row whose file is gone loses. A delete
-    supersedes all rows but later changes.
-    """
-    # Bad and erased rows have no id, and would otherwise all go to one task.
-    same_id = Window.partitionBy("export", "id", F.expr("IF(id IS NULL, record, 0)"))
-    position = "IF(change IS NULL, NULL, struct(file, record))"
-    last_delete = F.max(F.expr(f"IF(change = 'D', {position}, NULL)")).over(same_id)
-    is_deleted = last_delete.isNotNull() & F.coalesce(F.expr(position) <= last_delete, F.lit(True))
-    newest_first = ("is_deleted", F.desc("updated_at"), F.expr(position).desc(), "is_gone")
-    as_new = same_id.orderBy(*newest_first).rangeBetween(
-        Window.unboundedPreceding, Window.currentRow
+def from_tables(lake: Lake, exports: Sequence[Export]) -> DataFrame:
+    """For a full run, which trusts the stored index only for deletes and for each row's file."""
+    stored = lake.read(INDEX).drop("version")
+    # Format version 1 has no status.
+    places = stored.where(f"coalesce({IS_CURRENT}, true)").selectExpr(
+        "struct(export, id, updated_at) AS row", "file", "record", "change"
     )
-    status = (
-        F.when(F.isnull("id") & F.isnull("reason"), ERASED)
-        .when(F.isnull("id"), BAD)
-        .when(F.col("is_deleted"), SUPERSEDED)
-        .when(F.rank().over(same_id.orderBy(*newest_first)) > 1, SUPERSEDED)
-        .when(F.min("digest").over(as_new) != F.max("digest").over(as_new), TIED)
-        .when(F.row_number().over(same_id.orderBy(*newest_first, "file", "record")) == 1, CURRENT)
-        .otherwise(SUPERSEDED)
+    rows = reduce(DataFrame.union, (lake.read(e).selectExpr(*_of_rows(e), "id") for e in exports))
+    held = rows.selectExpr("*", "struct(export, id, updated_at) AS row", f"'{CURRENT}' AS status")
+    held = held.join(places.dropDuplicates(["row"]), "row", "left").drop("row")
+    held = held.fillna({"file": "", "record": 0})
+    deletes = stored.where("change = 'D'").withColumn("day", F.expr(NO_DAY))
+    deletes = deletes.where(F.col("export").isin([export.name for export in exports]))
+    return deletes.unionByName(held.where("id IS NOT NULL"), allowMissingColumns=True)
+
+
+def settled(entries: DataFrame, forced: Collection[str]) -> DataFrame:
+    """Takes all entries of the ids in question, and adds the columns of a Verdict."""
+    rows = entries.withColumnRenamed("status", "former_status")
+    rows = rows.selectExpr("*", "unix_micros(updated_at) AS updated_micros")
+    # Bad rows have no id, and would otherwise all go to one task.
+    ordered = rows.repartition(F.expr("coalesce(id, record)")).sortWithinPartitions(*KEY)
+    schema = T.StructType([*rows.schema, *from_arrow_schema(VERDICT)])
+    return ordered.mapInArrow(partial(settle_all, forced=forced), schema)
+
+
+def changes_of(settled: DataFrame) -> dict[str, Changes]:
+    counted = ("is_read", "NOT is_read", IS_REJECTED, "is_erased", "is_added", "is_removed")
+    totals = settled.groupBy("export").agg(
+        *(F.expr(f"count_if({condition})") for condition in (*counted, IS_LOST)),
+        F.expr("approx_count_distinct(IF(is_added, xxhash64(file, day), NULL), 0.2)"),
+        F.expr("collect_set(IF(is_added OR is_removed, day, NULL))"),
+        F.expr("collect_set(IF(status <=> former_status, NULL, day))"),
+        F.expr("collect_set(IF(is_added AND NOT is_read, file, NULL))"),
     )
-    return rows.withColumn("is_deleted", is_deleted).withColumn("status", status)
+    found = {export: Changes(*values) for export, *values in totals.collect()}
+    return {name: found.get(name, Changes()) for name in EXPORTS}
 
 
-def current(index: DataFrame) -> DataFrame:
-    return index.where(f"status = '{CURRENT}'")
-
-
-def rejected(index: DataFrame) -> DataFrame:
+def rejected(entries: DataFrame) -> DataFrame:
     """The rows of rejected_rows."""
-    tie = F.format_string(
-        "the id %s has rows that differ but have the same updated_at",
-        F.regexp_replace(F.left("id", F.lit(60)), r"\p{Cntrl}", "?"),
-    )
-    return index.where(f"status IN ('{BAD}', '{TIED}')").select(
+    shown_id = r"regexp_replace(left(id, 60), '\\p{Cntrl}', '?')"
+    tie = f"concat('the id ', {shown_id}, ' has rows that differ but have the same updated_at')"
+    return entries.where(IS_REJECTED).selectExpr(
         "file",
         "record",
-        F.expr(f"IF(status = '{TIED}', 'id', `column`) AS `column`"),
-        F.coalesce("reason", tie).alias("reason"),
+        f"IF(status = '{TIED}', 'id', `column`) AS `column`",
+        f"coalesce(reason, {tie}) AS reason",
     )
 
 
-def count_records(index: DataFrame) -> dict[str, RecordCounts]:
-    totals = index.groupBy("export").agg(
-        F.count("*"),
-        F.expr(f"count_if(status = '{CURRENT}')"),
-        F.expr(f"count_if(status IN ('{BAD}', '{TIED}'))"),
-        F.expr(f"count_if(status = '{ERASED}')"),
-        F.count_if("is_just_read"),
-    )
-    counted = {export: RecordCounts(*counts) for export, *counts in totals.collect()}
-    return {name: counted.get(name, RecordCounts()) for name in EXPORTS}
+def _of_rows(export: Export) -> list[str]:
+    day = f"coalesce({day_of(export)}, {NO_DAY})" if export.partitioned_by else NO_DAY
+    return [
+        f"'{export.name}' AS export",
+        "updated_at",
+        f"{day} AS day",
+        f"{digest(export)} AS digest",
+    ]

@@ -23,6 +23,7 @@ class Call(NamedTuple):
     seconds: int
     request: Keys
     reply: Keys
+    is_earlier: bool = False  # It is there only for later calls to continue, and gets no link.
 
 
 class Link(NamedTuple):
@@ -120,10 +121,12 @@ def link(calls: Iterable[Call]) -> Iterator[Link]:
     named, unnamed = None, _UnnamedChats()
     for call in calls:
         if call.chat_id is None:
-            yield unnamed.add(call)
+            found = unnamed.add(call)
         else:
             named = named or _Chat(call.chat_id)
-            yield named.add(call)
+            found = named.add(call)
+        if not call.is_earlier:
+            yield found
 
 
 def _history(request: Keys) -> Keys:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 from .courtesies import question_of
@@ -21,7 +22,6 @@ SCRAP_BYTES = 5
 
 # What a user replies when the assistant offers to search, or asks for an order's number.
 _GO_ON = re.compile(r"\W*(?:(?:yes|yeah|sure|please)\b(?!.*thank)|\d)", re.IGNORECASE)
-_QUESTION_MARK = re.compile("[?？؟]")
 # Thai, Japanese and Chinese have no spaces, so their words are guessed from their length.
 _WORD = re.compile(
     r"[\u0e00-\u0e7f]{1,5}|[\u3040-\u9fff]{1,2}|[^\s\u0e00-\u0e7f\u3000-\u9fff？！，]+"
@@ -60,10 +60,12 @@ class Exchange:
         return self.unanswered or self.handed_over or self.objected or self.is_waiting
 
 
-def exchange_of(messages: Iterable[Message]) -> Exchange | None:
+def exchange_of(messages: Sequence[Message]) -> Exchange | None:
     """None if the chat asks nothing."""
     exchange = Exchange()
     last_reply = None
+    has_signal = any(m.is_non_answer or m.is_handover or m.is_objection for m in messages)
+    went_well = not has_signal and bool(messages) and not messages[-1].is_user
     for said, replies in _turns(messages):
         goes_on = (question_of(m.head) for m in said if not m.is_objection)
         if _is_scrap(exchange.questions) and any(goes_on):
@@ -71,6 +73,9 @@ def exchange_of(messages: Iterable[Message]) -> Exchange | None:
         _read_turn(exchange, last_reply, said, replies)
         if exchange.questions and replies:
             last_reply = replies[-1]
+            # Of a chat that went well, only the opening counts.
+            if went_well and _words(exchange.questions[0].text) >= OPENING_WORDS:
+                break
     if not exchange.questions:
         return None
     opening, *later = exchange.questions
@@ -88,9 +93,9 @@ def _read_turn(
         if not exchange.went_badly:
             exchange.reply_position = last_reply.position
         exchange.objected = True
-    was_asked = bool(last_reply and _QUESTION_MARK.search(last_reply.head))
+    was_asked = bool(last_reply and _has_question_mark(last_reply.head))
     asked = [
-        Question(message.position, text, was_asked and not _QUESTION_MARK.search(text))
+        Question(message.position, text, was_asked and not _has_question_mark(text))
         for message in said
         if (text := question_of(message.head)) and not (last_reply and message.is_objection)
     ]
@@ -105,7 +110,7 @@ def _read_turn(
     exchange.unanswered |= expects_answer and any(reply.is_non_answer for reply in failed)
     exchange.handed_over |= any(reply.is_handover for reply in failed)
     exchange.is_waiting = not replies and any(
-        not last_reply or _QUESTION_MARK.search(question.text) for question in asked
+        not last_reply or _has_question_mark(question.text) for question in asked
     )
     if is_first_trouble and (failed or exchange.is_waiting or not last_reply):
         exchange.reply_position = next((m.position for m in failed or replies[-1:]), None)
@@ -129,7 +134,12 @@ def _is_scrap(questions: Sequence[Question]) -> bool:
 
 
 def _words(text: str) -> int:
-    return len(_WORD.findall(text))
+    """It counts no further than any rule looks."""
+    return len(list(islice(_WORD.finditer(text), OPENING_WORDS)))
+
+
+def _has_question_mark(text: str) -> bool:
+    return "?" in text or "？" in text or "؟" in text
 
 
 def _turns(messages: Iterable[Message]) -> Iterator[tuple[list[Message], list[Message]]]:

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from ...refusal import Refusal, place
-from ..decoding import INVALID, invalid_bytes
-from ..files import OpenFile, Record
+from ..files import INVALID, OpenFile, Record
 from .header import Header, find_header, read_head
 from .rows import DIALECT_ADVICE, PastLimit, Row, read_rows
 
@@ -18,13 +17,13 @@ UNQUOTED_JSON = re.compile(r'(?:^|\t)\[\{"')
 
 
 def read(file: OpenFile) -> Iterator[Record]:
-    head = read_head(file.text)
+    head = read_head(file)
     header = find_header(file, head)
     if header is None:
         file.notes.is_empty = True
         return
     file.fields.pick(dict.fromkeys(header.names))
-    lines: Iterator[str] = chain(head[header.lines :], file.text)
+    lines: Iterator[str] = chain(head[header.lines :], iter(file.read_line, ""))
     if head[0].endswith(("\r\n", "\r")):
         # Whatever changed this file's line ends changed those inside its cells too.
         lines = (line.rstrip("\r\n") + "\n" for line in lines)
@@ -34,8 +33,8 @@ def read(file: OpenFile) -> Iterator[Record]:
         rows = read_rows(lines, header.separator, file.options.csv_dialect, header.is_spaced)
         for number, row in enumerate(rows, start=1):
             if row.has_invalid_bytes:
-                where = place(file.name, number, _invalid_column(file, header, row))
-                raise invalid_bytes(where, file.options.encoding)
+                column = _invalid_column(file, header, row)
+                raise file.wrong_encoding(place(file.name, number, column))
             if row.error:
                 yield Record(number, {}, error=row.error)
             elif not any(cell is None or cell.strip() for cell in row.cells):

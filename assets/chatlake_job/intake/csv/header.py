@@ -7,14 +7,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import TextIO
 
 from ...refusal import Refusal, quoted
 from ...tables import ORGANIZATIONS, USERS
 from .. import sources
-from ..decoding import ENCODING_ADVICE, INVALID, invalid_bytes
 from ..fields import FIELDS_SHOWN, Fields, spellings
-from ..files import OpenFile
+from ..files import INVALID, OpenFile
 
 HEAD_LENGTH = 64 << 10
 HEAD_LINES = 100
@@ -39,10 +37,10 @@ class Header:
         return self.known > 1 or not any(map(VALUE.search, self.names))
 
 
-def read_head(text: TextIO) -> list[str]:
+def read_head(file: OpenFile) -> list[str]:
     head: list[str] = []
     length = 0
-    while length < HEAD_LENGTH and len(head) < HEAD_LINES and (line := text.readline()):
+    while length < HEAD_LENGTH and len(head) < HEAD_LINES and (line := file.read_line()):
         head.append(line if head else line.lstrip("\ufeff"))
         length += len(line)
     return head
@@ -52,12 +50,12 @@ def find_header(file: OpenFile, head: list[str]) -> Header | None:
     """Finds the header among the title lines and rows. An empty file has none."""
     if not any(map(str.strip, head)):
         return None
-    fields, encoding = file.fields, file.options.encoding
+    fields = file.fields
     header = _likeliest(fields, head)
     if not header.known and any(INVALID in line or "\0" in line for line in head):
-        raise Refusal(f"{file.name} is not {encoding} text. {ENCODING_ADVICE}")
+        raise file.wrong_encoding(file.name)
     if any(INVALID in line for line in head[: header.lines]):
-        raise invalid_bytes(f"{file.name}, header", encoding)
+        raise file.wrong_encoding(f"{file.name}, header")
     if missing := fields.missing(header.names if header.is_plausible else ()):
         is_chats = file.export.name not in (ORGANIZATIONS.name, USERS.name)
         advice = sources.advice([*header.names], file.options) if is_chats else "Add the column."

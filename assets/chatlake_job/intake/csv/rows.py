@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from ..decoding import INVALID
-from ..files import MAX_RECORD_BYTES, TOO_LARGE, size_if_large
+from ..files import INVALID, MAX_RECORD_BYTES, TOO_LARGE, size_if_large
 
 MAX_FIELDS = 100_000
 NULL = "\\N"
@@ -94,19 +93,22 @@ class _Source:
         return self
 
     def __next__(self) -> str:
-        line = plain = next(self._lines)
+        line = plain = self._counted(next(self._lines))
         if self._escape:
             line = self._escape.sub(_masked, line)
             # MySQL escapes a line break and goes on in the next line.
             while line.endswith(chr(MASK + ord("\n"))) and (more := next(self._lines, "")):
-                line += self._escape.sub(_masked, more)
+                line += self._escape.sub(_masked, self._counted(more))
         # Before Python 3.11 the reader stops at a NUL.
         line = line.replace("\0", chr(MASK))
         self._is_masked |= line is not plain
+        self.taken.append(line)
+        return line
+
+    def _counted(self, line: str) -> str:
         self._length += len(line)
         if self._length > MAX_RECORD_BYTES:
             raise PastLimit(f"{TOO_LARGE}. Close its open quote, or shorten it.")
-        self.taken.append(line)
         return line
 
     def drop_padding(self, separator: str) -> bool:

@@ -74,6 +74,10 @@ def advice(names: list[str], options: Options) -> str:
     """What to do about a file with these names, which lacks a required field."""
     keys = {key(name.partition(".")[0]) for name in names}
     for name, source in SOURCES.items():
-        if source.telltale and key(source.telltale) in keys and name != options.source:
+        if (
+            source.distinctive_field
+            and key(source.distinctive_field) in keys
+            and name != options.source
+        ):
             return f"It looks like source {name}: set source (--source={name})."
     return "Say where it is with fields (--field=OURS=THEIRS), or add it."

@@ -99,7 +99,7 @@ BEDROCK = Source(
         "feedback": (),
     },
     required=("id", "created_at"),
-    telltale="schemaType",
+    distinctive_field="schemaType",
     is_log=True,
     unpack=_unpack,
     convert=_convert,

@@ -48,7 +48,7 @@ LITELLM = Source(
         "feedback": (),
     },
     required=("id", "created_at"),
-    telltale="call_type",
+    distinctive_field="call_type",
     is_log=True,
     convert=_convert,
 )

@@ -94,7 +94,7 @@ MESSAGE_SOURCE = Source(
     by_name(("id", *REQUIRED, *EXPECTED, "updated_at", "deleted_at", "model", "feedback")),
     REQUIRED,
     EXPECTED,
-    telltale="role",
+    distinctive_field="role",
     unpack=_unpack,
     convert=_convert,
 )

@@ -102,7 +102,7 @@ OTEL = Source(
         "feedback": (),
     },
     required=(),
-    telltale="resourceSpans",
+    distinctive_field="resourceSpans",
     is_log=True,
     unpack=_unpack,
     convert=_convert,

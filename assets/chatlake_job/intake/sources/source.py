@@ -39,7 +39,7 @@ class Source:
     paths: Paths
     required: tuple[str, ...]  # The fields that every file must have.
     expected: tuple[str, ...] = ()  # Those whose absence is worth a warning.
-    telltale: str | None = None  # A name that the records of no other source have.
+    distinctive_field: str | None = None  # A name that the records of no other source have.
     is_log: bool = False  # Its records have many other fields, and none is a change of a row.
     # From the file's records to the source's own.
     unpack: Callable[[OpenFile, Iterator[Record]], Iterator[Record]] = _as_they_are
@@ -73,6 +73,5 @@ def plain_json(file: OpenFile, column: str, messages: Any) -> str:
     except conversation.BadConversation as error:
         raise BadValue(column, f"its messages cannot be read ({error})") from None
     check_shapes(file, column, parsed)
-    said = [(role, "\n".join(texts).strip()) for role, texts in parsed.messages]
-    plain = [{"role": role, "content": text} for role, text in said if text]
-    return json.dumps(plain, ensure_ascii=False).encode(errors="replace").decode()
+    plain = [{"role": role, "content": text.strip()} for role, text in parsed.said()]
+    return json.dumps([message for message in plain if message["content"]], ensure_ascii=False)

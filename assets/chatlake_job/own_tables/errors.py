@@ -11,21 +11,21 @@ from pyspark.errors import PySparkException
 LONGEST_MESSAGE = 400
 
 
-class Mistake(Exception):
+class QueryError(Exception):
     """Stops one table and those that read it, and no other."""
 
 
 @contextmanager
-def spark_errors_as_mistakes() -> Iterator[None]:
+def as_query_errors() -> Iterator[None]:
     try:
         yield
     except PySparkException as error:
-        raise Mistake(_first_line(str(error))) from error
+        raise QueryError(_first_line(str(error))) from error
     except Py4JJavaError as error:
         cause = error.java_exception
         while cause.getCause():
             cause = cause.getCause()
-        raise Mistake(_first_line(cause.getMessage() or cause.toString())) from error
+        raise QueryError(_first_line(cause.getMessage() or cause.toString())) from error
 
 
 def _first_line(message: str) -> str:

@@ -1,0 +1,19 @@
+"""Gives the column `messages` to chats of format versions 1 and 2 whose raw files are gone."""
+
+from __future__ import annotations
+
+from pyspark.sql import functions as F
+
+from .. import conversation
+from ..iceberg.days import day_of, on_days
+from ..iceberg.lake import Lake
+from ..tables import CHATS, MESSAGE_LIST
+
+
+def parse_stored_conversations(lake: Lake) -> None:
+    chats = lake.read(CHATS)
+    unparsed = chats.where("conversation IS NOT NULL AND messages IS NULL")
+    if days := [day for (day,) in unparsed.selectExpr(day_of(CHATS)).distinct().collect()]:
+        parse = F.udf(lambda text: text and conversation.parse(text).said(), MESSAGE_LIST)
+        rows = chats.where(on_days(CHATS, days)).withColumn("messages", parse("conversation"))
+        lake.overwrite(CHATS, rows, days)
