@@ -54,7 +54,7 @@ class Bench:
     def job(self, raw: Path, *more_flags: str, arguments: Sequence[str] = ()) -> Cost:
         script = str(self.assets / "spark-with-iceberg.py")
         flags = [f"--raw={raw}", "--database=chatlake", f"--summary={self.out}/summary.json"]
-        flags += [f"--stopwords={ASSETS}/stopwords.txt", *more_flags]
+        flags += [f"--stopwords={self.assets}/stopwords.txt", *more_flags]
         with patch.dict(os.environ, PYTHONPATH=str(self.assets)):
             return measure([*self.spark_arguments(), *arguments, script, *flags])
 
