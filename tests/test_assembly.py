@@ -9,7 +9,7 @@ import pytest
 import logs
 from chatlake_job.sync.assembly import affected
 from chatlake_job.tables import CHAT_RECORDS
-from harness import utc
+from harness import erase, utc
 
 
 def messages(*rows):
@@ -75,6 +75,10 @@ def test_untagged_calls_are_linked_near_their_own_days(job):
     assert [chat[1:] for chat in chats] == [(21, *"bBcC"), (27, *"dD"), (1, *"aA")]
     job.run("--source=litellm", "--rebuild")
     assert stored_chats(job) == chats
+
+    # Each of its calls holds the whole history, so an erasure takes both parts.
+    job.run("--source=litellm", erase(job, chat=chats[0][0]))
+    assert stored_chats(job) == chats[2:]
 
 
 @pytest.mark.slow

@@ -36,7 +36,7 @@ def history(flags, state):
     ],
 )
 def test_the_default_follows_where_the_files_are(before, gone, now, is_kept, is_replaced):
-    found = history(now, history(before, {}).state(gone))
+    found = history(now, history(before, {}).state(bool(gone)))
     assert (found.is_kept, found.is_replaced) == (is_kept, is_replaced)
 
 
@@ -88,8 +88,24 @@ def test_rows_go_with_their_file_only_until_the_lake_holds_history(job):
     job.run()
     model.assert_mirrors(job, list(map(chat, ("first", "b", "c", "cc"))))
 
+    # What someone else adds or edits is no history.
+    job.sql("INSERT INTO {db}.chat_conversations (id, created_at) VALUES ('theirs', now())")
+    job.sql("UPDATE {db}.chat_conversations SET updated_at = now() WHERE id = 'b'")
+    job.run()
+    model.assert_mirrors(job, list(map(chat, ("first", "b", "c", "cc"))))
+
     job.sql("DROP TABLE {db}.state_source_rows")
     job.run()
     model.assert_mirrors(job, list(map(chat, ("first", "b", "c", "cc"))))
     job.run("--no-keep-history")
     model.assert_mirrors(job, list(map(chat, ("first", "b"))))
+
+
+def test_a_gone_file_still_vouches_for_a_row_after_a_rebuild(job):
+    job.write("chat_conversations/expired.csv", [chat("first")])
+    job.run("--keep-history")
+    job.remove("chat_conversations/expired.csv")
+    job.run("--keep-history", "--rebuild")
+    job.write(CHATS, [chat("second")])
+    job.run()
+    model.assert_mirrors(job, [chat("first"), chat("second")])

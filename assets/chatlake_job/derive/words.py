@@ -27,7 +27,7 @@ EMAIL = re.compile(r"(?<![a-z0-9._%+-])[a-z0-9._%+-]+@[a-z0-9-]+(?:\.[a-z0-9-]+)
 CJK_RUN = re.compile("[\u3041-\u309f\u30a1-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff]+")
 JOINED_RUNS = re.compile(r"[^ ']+(?:'[^ ']+)*")
 # A table for bytes.translate, which leaves all but ASCII as it is.
-BLANK_PUNCTUATION = re.sub(rb"[^a-z0-9'\x80-\xff]", b" ", bytes(range(256)))
+BLANK_PUNCTUATION = re.sub(rb"[^a-z0-9'\x80-\xff]", b" ", bytes(range(256)).lower())
 
 
 def normalize(text: str) -> str:
@@ -63,7 +63,7 @@ def _words_of_each(tokens: pa.Array, stop: frozenset[str]) -> pa.ListArray:
     is_word = pc.and_not(is_word, pc.is_in(tokens, pa.array(stop, pa.string())))
     is_other = pc.invert(is_word)
     others = [
-        " ".join(word for word in _words_of(token) if word not in stop) or None
+        " ".join(word for word in _words_of(token.lower()) if word not in stop) or None
         for token in tokens.filter(is_other).to_pylist()
     ]
     spaced = pc.replace_with_mask(tokens, is_other, pa.array(others, pa.string()))
@@ -71,12 +71,13 @@ def _words_of_each(tokens: pa.Array, stop: frozenset[str]) -> pa.ListArray:
 
 
 def _blanked(text: str) -> bytes:
-    """The text as UTF-8 in lower case, with spaces for URLs, addresses and ASCII punctuation."""
-    text = normalize(text)
-    if "://" in text or "www." in text:
-        text = URL.sub(" ", text)
-    if "@" in text:
-        text = EMAIL.sub(" ", text)
+    """The text as UTF-8, with spaces for URLs, addresses and ASCII punctuation."""
+    # Any other text is lower-cased token by token. A sigma's form depends on what follows it.
+    if "://" in text or "w." in text or "W." in text or "@" in text or "Σ" in text:
+        text = URL.sub(" ", normalize(text))
+        text = EMAIL.sub(" ", text) if "@" in text else text
+    else:
+        text = unicodedata.normalize("NFC", text).replace("\u2019", "'")
     return text.encode().translate(BLANK_PUNCTUATION)
 
 

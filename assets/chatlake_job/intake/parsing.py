@@ -54,15 +54,15 @@ class Parser:
         return pa.schema([("file", pa.string()), ("record", pa.int64()), *columns, *texts])
 
     def batches(self, files: Iterable[StoredFile]) -> Iterator[pa.RecordBatch]:
-        rows, length, schema = [], 0, self.schema
+        rows, length, kind = [], 0, pa.struct(self.schema)
         for row in (row for file in files for row in self.rows(file)):
             rows.append(row)
             length += len(row.get("conversation") or "")
             if len(rows) >= BATCH_ROWS or length >= BATCH_LENGTH:
-                yield pa.RecordBatch.from_pylist(rows, schema)
+                yield pa.RecordBatch.from_struct_array(pa.array(rows, kind))
                 rows, length = [], 0
         if rows:
-            yield pa.RecordBatch.from_pylist(rows, schema)
+            yield pa.RecordBatch.from_struct_array(pa.array(rows, kind))
 
     def rows(self, stored: StoredFile) -> Iterator[dict[str, Any]]:
         name, notes = stored.name, FileNotes()

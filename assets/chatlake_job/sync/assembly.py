@@ -139,17 +139,17 @@ def _of_messages(lake: Lake, records: DataFrame) -> DataFrame:
     )
 
 
-def linked_calls(records: DataFrame) -> DataFrame:
+def linked_calls(records: DataFrame, period: str = PERIOD) -> DataFrame:
     """Each call with the id of its chat, also if it names none."""
     calls = _with_bodies(records).withColumns(
         {"request": _messages("conversation"), "reply": _messages("reply")}
     )
     owner = F.expr("IF(chat_id IS NULL, array(organization_id, user_id), array(chat_id))")
     # A task links one period's calls, and first goes through those of the period before.
-    periods = f"IF(chat_id IS NULL, array({PERIOD}, {PERIOD} + 1), array(0))"
+    periods = f"IF(chat_id IS NULL, array({period}, {period} + 1), array(0))"
     keys = calls.selectExpr("*", f"explode({periods}) AS period").select(
         F.struct(owner.alias("owner"), "period").alias("owner"),
-        F.expr(f"chat_id IS NULL AND period != {PERIOD} AS is_earlier"),
+        F.expr(f"chat_id IS NULL AND period != {period} AS is_earlier"),
         "id",
         "chat_id",
         F.unix_seconds("created_at").alias("seconds"),

@@ -49,7 +49,7 @@ def check_losses(
     _check_same_kind_of_source(lake, options, files)
     if not options.allow_empty:
         _check_not_emptied(lake, options, files, changes)
-    if files.history.is_replaced or not any(change.lost for change in changes.values()):
+    if not any(change.lost for change in changes.values()):
         return []
     groups = settled.where(f"{IS_LOST} AND file != ''").groupBy("export", "is_gone")
     found = groups.agg(F.count("*"), F.sort_array(F.collect_set("file"))).collect()
@@ -71,7 +71,8 @@ def check_losses(
             loss = f"{count:,} of the {lake.row_count(export):,} rows of {name}"
             warnings.append(f"{loss} are no longer in their files, such as {some(edited, 3)}")
             is_large = count >= LARGE_LOSS and 2 * count > lake.row_count(export)
-            if is_large and export in (CHATS, CHAT_RECORDS) and not options.allow_empty:
+            is_meant = options.allow_empty or files.history.is_replaced
+            if is_large and export in (CHATS, CHAT_RECORDS) and not is_meant:
                 raise Refusal(
                     f"{warnings[-1]}. Export them again, or set allowEmpty (--allow-empty) to "
                     "let those rows go."
@@ -86,15 +87,13 @@ def _check_not_emptied(
         change = changes[export.name]
         return lake.row_count(export) - change.removed + change.added + change.erased
 
-    *others, chats = intake.exports(options)
+    *_, chats = exports = intake.exports(options)
     # Other chats, as after the sample, need not come with organizations and users.
-    are_other_chats = lake.row_count(CHATS) and 2 * changes[chats.name].lost >= lake.row_count(
-        chats
-    )
-    for export in (chats,) if are_other_chats else (*others, chats):
+    are_new = lake.row_count(CHATS) and 2 * changes[chats.name].lost >= lake.row_count(chats)
+    for export in exports:
         stored = lake.row_count(CHATS if export is chats else export)
-        if stored and not rows_left(export):
-            name = next((file.name for file in files.listing.files if file.export is export), None)
+        name = next((file.name for file in files.listing.files if file.export is export), None)
+        if stored and not rows_left(export) and (name or export is chats or not are_new):
             fault = f"({name}) has no valid rows" if name else "is missing"
             raise Refusal(
                 f"the export {export.name} {fault}, but its table has {stored:,}. Export it again, "

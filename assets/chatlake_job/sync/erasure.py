@@ -71,14 +71,17 @@ def find_keys(
     # A new record may lead to the stored ones of its chat, but a new chat to no stored chat.
     frames = [lake.read(export) if is_full or export is CHAT_RECORDS else lake.empty(export), *read]
     has_chats = any(key.startswith("chat/") for key in erasures.keys)
+    owners = OWNERS
     if options.source in CALL_LOGS and is_full and has_chats:
-        # Only their histories tell which calls belong to a chat that has no id of its own.
-        frames += [linked_calls(frame.dropDuplicates(["id"])) for frame in frames]
+        # A chat with no id of its own is named after one of its calls. All that share its history
+        # must go, whatever their period.
+        frames += [linked_calls(frame.dropDuplicates(["id"]), period="0") for frame in frames]
+        owners = OWNERS | {"id": "chat"}
     parts = PARTS[export]
     records = reduce(DataFrame.union, (frame.select(*OWNERS, *parts) for frame in frames))
 
     # From an owner to the chats, and from those to their other records.
-    keys = _followed(keys, records, OWNERS, parts)
+    keys = _followed(keys, records, owners, parts)
     return _followed(keys, records, parts, parts) if export is CHAT_RECORDS else keys
 
 

@@ -78,14 +78,18 @@ def _notes(row: Row) -> FileNotes:
 
 
 def record_files(
-    lake: Lake, options: Options, files: Files, notes: Mapping[str, FileNotes]
+    lake: Lake, options: Options, files: Files, notes: Mapping[str, FileNotes], kept_rows: int
 ) -> None:
     rows = []
     for file in files.listing.files:
         note = notes[file.name]
         texts = map(json.dumps, (note.warnings, note.fields, note.counts))
         rows.append((file.name, file.version, *texts, note.records))
-    state = files.rules | files.history.state(files.gone) | {"tables": _snapshots(lake, options)}
+    state = (
+        files.rules
+        | files.history.state(bool(files.gone or kept_rows))
+        | {"tables": _snapshots(lake, options)}
+    )
     lake.overwrite(SOURCE_FILES, local_rows(lake.spark, rows, SOURCE_FILES.ddl), state=state)
 
 

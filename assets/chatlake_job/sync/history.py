@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..fingerprint import fingerprint
@@ -18,8 +17,8 @@ class History:
     is_replaced: bool  # Whether the files of another place now replace all rows.
     folder: str  # A hash of the local folder's name, or empty for S3.
 
-    def state(self, gone: Sequence[str]) -> Json:
-        return {"history": self.is_kept and bool(self.has_rows or gone), "folder": self.folder}
+    def state(self, has_kept_rows: bool) -> Json:
+        return {"history": self.is_kept and (self.has_rows or has_kept_rows), "folder": self.folder}
 
 
 def history_of(options: Options, state: Json) -> History:

@@ -15,7 +15,7 @@ from pyspark.sql.pandas.types import from_arrow_schema
 from ..iceberg.days import day_of
 from ..iceberg.lake import Lake
 from ..tables import EXPORTS, MESSAGE_LIST, TABLES, TEXT_MAP, Export
-from .settling import BAD, CURRENT, TIED, VERDICT, settle_all
+from .settling import BAD, CURRENT, SUPERSEDED, TIED, VERDICT, settle_all
 
 INDEX = TABLES["state_source_rows"]
 KEY = ["export", "id"]
@@ -36,6 +36,7 @@ class Changes:
     added: int = 0
     removed: int = 0  # An edited row is both.
     lost: int = 0
+    kept: int = 0  # The current rows whose files are gone.
     file_days: int = 0  # About how many pairs of a file and a day the added rows have.
     days: list[date] = field(default_factory=list)
     index_days: list[date] = field(default_factory=list)
@@ -65,19 +66,26 @@ def entries(export: Export, records: DataFrame) -> DataFrame:
 
 
 def from_tables(lake: Lake, exports: Sequence[Export]) -> DataFrame:
-    """For a full run, which trusts the stored index only for deletes and for each row's file."""
-    stored = lake.read(INDEX).drop("version")
-    # Format version 1 has no status.
-    places = stored.where(f"coalesce({IS_CURRENT}, true)").selectExpr(
-        "struct(export, id, updated_at) AS row", "file", "record", "change"
-    )
-    rows = reduce(DataFrame.union, (lake.read(e).selectExpr(*_of_rows(e), "id") for e in exports))
-    held = rows.selectExpr("*", "struct(export, id, updated_at) AS row", f"'{CURRENT}' AS status")
-    held = held.join(places.dropDuplicates(["row"]), "row", "left").drop("row")
-    held = held.fillna({"file": "", "record": 0})
-    deletes = stored.where("change = 'D'").withColumn("day", F.expr(NO_DAY))
-    deletes = deletes.where(F.col("export").isin([export.name for export in exports]))
-    return deletes.unionByName(held.where("id IS NOT NULL"), allowMissingColumns=True)
+    """For a full run, which trusts the tables, and the index only for where a row came from."""
+    stored = lake.read(INDEX).withColumn("day", F.expr(f"coalesce(day, {NO_DAY})"))
+    entries = []
+    for export in exports:
+        own = stored.where(f"export = '{export.name}'")
+        # A row with no entry was landed by a killed run, unless someone else has put it there.
+        is_foreign = lake.metadata(export).was_changed_by_others and lake.row_count(INDEX)
+        row = "id AS row" if is_foreign else "struct(id, updated_at) AS row"
+        # Format version 1 has no status.
+        places = own.where(f"coalesce({IS_CURRENT}, true)").selectExpr(
+            row, "file", "record", "change"
+        )
+        held = lake.read(export).where("id IS NOT NULL")
+        held = held.selectExpr(row, *_of_rows(export), "id", f"'{CURRENT}' AS status")
+        held = held.join(places.dropDuplicates(["row"]), "row", "inner" if is_foreign else "left")
+        entries += [
+            held.drop("row").fillna({"file": "", "record": 0}),
+            own.where(f"status = '{SUPERSEDED}'"),
+        ]
+    return reduce(partial(DataFrame.unionByName, allowMissingColumns=True), entries)
 
 
 def settled(entries: DataFrame, forced: Collection[str]) -> DataFrame:
@@ -93,7 +101,10 @@ def settled(entries: DataFrame, forced: Collection[str]) -> DataFrame:
 def changes_of(settled: DataFrame) -> dict[str, Changes]:
     counted = ("is_read", "NOT is_read", IS_REJECTED, "is_erased", "is_added", "is_removed")
     totals = settled.groupBy("export").agg(
-        *(F.expr(f"count_if({condition})") for condition in (*counted, IS_LOST)),
+        *(
+            F.expr(f"count_if({condition})")
+            for condition in (*counted, IS_LOST, f"is_gone AND {IS_CURRENT}")
+        ),
         F.expr("approx_count_distinct(IF(is_added, xxhash64(file, day), NULL), 0.2)"),
         F.expr("collect_set(IF(is_added OR is_removed, day, NULL))"),
         F.expr("collect_set(IF(status <=> former_status, NULL, day))"),

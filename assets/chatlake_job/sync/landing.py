@@ -166,7 +166,7 @@ class Landing:
 
     def _index(self, settled: DataFrame) -> Write:
         columns = [name for name in INDEX.columns if name != "version"]
-        rows = settled.where("NOT is_dropped").select(*columns)
+        rows = settled.where("status IS NOT NULL").select(*columns)
         if self.files.full_run_reason:
             return Write(INDEX, rows)
         days = list({day for changes in self.changes.values() for day in changes.index_days})
@@ -213,7 +213,8 @@ def commit(lake: Lake, landing: Landing) -> list[str]:
     if CHATS in landing.exports and before and files.history.is_kept and is_of_other_release(lake):
         upgrade.parse_stored_conversations(lake)
     if landing.writes:
-        record_files(lake, options, files, landing.notes)
+        kept_rows = sum(changes.kept for changes in landing.changes.values())
+        record_files(lake, options, files, landing.notes, kept_rows)
     if CHAT_RECORDS in landing.exports:
         assemble(lake, options)
 

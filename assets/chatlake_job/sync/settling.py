@@ -23,7 +23,7 @@ class Entry(NamedTuple):
     digest: int
     former_status: str | None  # None for a record that was just read.
     is_gone: bool  # Whether its file is.
-    is_dropped: bool  # Whether it leaves the index, as its file has changed or its id is erased.
+    is_dropped: bool  # Whether it no longer counts, as its file has changed or its id is erased.
 
     @property
     def position(self) -> tuple[str, int]:
@@ -37,7 +37,7 @@ class Entry(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    status: str | None  # None if it is dropped.
+    status: str | None  # None if it leaves the index.
     is_added: bool
     is_removed: bool
     new_digest: int | None  # Of the row that the table must hold for the id, if any.
@@ -55,10 +55,13 @@ def settle(entries: list[Entry], is_forced: bool) -> Iterator[Verdict]:
     digest = winner.digest if winner else None
     is_written = digest != stored or (is_forced and not (winner and winner.is_gone))
     tied = set(newest) if is_tie else ()
+    # Of the rows whose files are gone, one like the table's is enough, and no other can ever win.
+    copy = next((entry for entry in entries if entry.is_gone and entry.digest == digest), None)
     for entry in entries:
+        is_spent = entry.is_gone and entry.change != "D" and entry not in (winner, copy)
         status = CURRENT if entry is winner else TIED if entry in tied else SUPERSEDED
         yield Verdict(
-            None if entry.is_dropped else BAD if entry.id is None else status,
+            None if entry.is_dropped or is_spent else BAD if entry.id is None else status,
             is_written and entry is winner,
             is_written and entry.former_status == CURRENT,
             digest,

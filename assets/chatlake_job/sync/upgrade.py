@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from pyspark.sql import functions as F
 
 from .. import conversation
@@ -14,6 +16,13 @@ def parse_stored_conversations(lake: Lake) -> None:
     chats = lake.read(CHATS)
     unparsed = chats.where("conversation IS NOT NULL AND messages IS NULL")
     if days := [day for (day,) in unparsed.selectExpr(day_of(CHATS)).distinct().collect()]:
-        parse = F.udf(lambda text: text and conversation.parse(text).said(), MESSAGE_LIST)
+        parse = F.udf(_said, MESSAGE_LIST)
         rows = chats.where(on_days(CHATS, days)).withColumn("messages", parse("conversation"))
         lake.overwrite(CHATS, rows, days)
+
+
+def _said(text: str | None) -> list[tuple[str, str]] | None:
+    # Version 1 stored some shapes that are bad rows today, and nobody can correct those any more.
+    with suppress(conversation.BadConversation):
+        return conversation.parse(text).said() if text else None
+    return []
