@@ -50,9 +50,9 @@ def test_held_within_a_write_while_a_later_export_loads(job, monkeypatch, table)
     moved = chat("second", "athena", day=3, updated_at=utc(2025, 4, 1))
     writing, original = [], Lake.overwrite
 
-    def note(lake, written, *arguments):
+    def note(lake, written, *arguments, **options):
         writing.append(written.name)
-        original(lake, written, *arguments)
+        original(lake, written, *arguments, **options)
 
     monkeypatch.setattr(Lake, "overwrite", note)
     overtaken(

@@ -27,8 +27,8 @@ def run_until(job, monkeypatch, table, *flags, owner=Lake, method="overwrite"):
     """Kills the job right after that method has committed to the table."""
     original = getattr(owner, method)
 
-    def commit(lake, written, *arguments):
-        original(lake, written, *arguments)
+    def commit(lake, written, *arguments, **options):
+        original(lake, written, *arguments, **options)
         if written.name == table:
             raise Killed
 

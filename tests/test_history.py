@@ -89,7 +89,9 @@ def test_rows_go_with_their_file_only_until_the_lake_holds_history(job):
     model.assert_mirrors(job, list(map(chat, ("first", "b", "c", "cc"))))
 
     # What someone else adds or edits is no history.
-    job.sql("INSERT INTO {db}.chat_conversations (id, created_at) VALUES ('theirs', now())")
+    chats = job.spark.table(f"{job.database}.chat_conversations")
+    theirs = chats.where("id = 'c'").replace("c", "theirs", "id")
+    theirs.writeTo(f"{job.database}.chat_conversations").append()
     job.sql("UPDATE {db}.chat_conversations SET updated_at = now() WHERE id = 'b'")
     job.run()
     model.assert_mirrors(job, list(map(chat, ("first", "b", "c", "cc"))))

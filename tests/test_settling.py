@@ -15,6 +15,11 @@ HELD, GONE = entry("a", 1, "current"), entry("a", 1, "current", is_gone=True)
 @pytest.mark.parametrize(
     ("entries", "statuses", "added"),
     [
+        ([entry("b", 1)], "current", "b"),
+        ([entry("b", 1, change="D")], "superseded", None),
+        ([entry("b", 1, is_dropped=True)], "None", None),
+        ([entry("b", 1)._replace(id=None)], "bad", None),
+        ([HELD], "current", None),
         ([HELD, entry("b", 1)], "current superseded", None),
         ([HELD, entry("b", 2)], "tied tied", None),
         ([HELD, entry("b", 2, time=0)], "superseded current", "b"),

@@ -14,8 +14,8 @@ from harness import ASSETS
 
 
 def split(text, stop=()):
-    _, found = words.find_words([text], frozenset(stop))
-    return sorted(found.to_pylist())
+    _, found, _ = words.find_words(["one", text, "another"], frozenset(stop)).to_pylist()
+    return sorted(found)
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,7 @@ so its top is either exact or known to need a recount.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
-from heapq import nsmallest
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 
@@ -23,27 +22,28 @@ class HeavyHitters(NamedTuple):
 
     def plus(self, shards: Iterable[Mapping[str, int]], capacity: int) -> HeavyHitters:
         """Adds counts, which are negative for text that is gone. No word is in two shards."""
-        # A word that may be gone leaves the list, since it may be one that was erased.
-        ranked = (
-            (-seen - error, word, seen, error)
-            for word, seen, error in self._sums(shards)
-            if seen > 0
-        )
-        first = nsmallest(capacity + 1, ranked)
-        evicted = [-negated for negated, *_ in first[capacity:]]
-        return HeavyHitters(
-            [Entry(*row[1:]) for row in first[:capacity]], max([self.bound, *evicted])
-        )
-
-    def _sums(self, shards: Iterable[Mapping[str, int]]) -> Iterator[tuple[str, int, int]]:
-        unchanged = {entry.word: entry for entry in self.entries}
+        listed = {word: (seen, error) for word, seen, error in self.entries}
+        ranked: list[tuple[int, str, int, int]] = []
+        least = 1
         for counts in shards:
-            for word, count in counts.items():
-                known = unchanged.pop(word, None)
-                yield (
-                    (word, known.seen + count, known.error) if known else (word, count, self.bound)
-                )
-        yield from unchanged.values()
+            for word in listed.keys() & counts.keys():
+                listed[word] = listed[word][0] + counts[word], listed[word][1]
+            ranked += [
+                (-seen - self.bound, word, seen, self.bound)
+                for word, seen in counts.items()
+                if seen >= least and word not in listed
+            ]
+            # Most words are too rare to join, which is quicker to see than to rank them.
+            if len(ranked) > capacity:
+                ranked = sorted(ranked)[: capacity + 1]
+                _, _, least, _ = ranked[-1]
+        # A word that may be gone leaves the list, since it may be one that was erased.
+        ranked += [(-n - error, word, n, error) for word, (n, error) in listed.items() if n > 0]
+        ranked.sort()
+        evicted = [-negated for negated, *_ in ranked[capacity:]]
+        return HeavyHitters(
+            [Entry(*row[1:]) for row in ranked[:capacity]], max([self.bound, *evicted])
+        )
 
     def is_exact(self, count: int) -> bool:
         """Whether this many of its first entries are surely the top, with their true counts."""

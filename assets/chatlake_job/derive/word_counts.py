@@ -54,20 +54,20 @@ def count_words(
     batches: Iterable[pa.RecordBatch], stop: frozenset[str]
 ) -> Iterator[pa.RecordBatch]:
     for messages in merged(batches, COUNTED_BYTES):
-        message, word = words.find_words(messages["text"].to_numpy(), stop)
-        if not len(word):
+        found = words.find_words(messages["text"].to_numpy(), stop)
+        if not len(found.values):
             continue
-        spellings = word.dictionary.cast(pa.binary()).to_numpy(zero_copy_only=False)
+        spellings = found.values.dictionary.cast(pa.binary()).to_numpy(zero_copy_only=False)
         shards = np.fromiter(map(crc32, spellings), np.int64) % SHARDS
         for key, other in (("day", "organization_id"), ("organization_id", "day")):
-            columns = _count_by(messages.select([key, "role"]), message, word, shards)
+            columns = _count_by(messages.select([key, "role"]), found, shards)
             columns[other] = pa.nulls(len(columns["words"]), messages.schema.field(other).type)
             names = ["day", "organization_id", "role", "shard", "words", "counts"]
             yield from pa.table(columns).select(names).to_batches()
 
 
 def _count_by(
-    keys: pa.Table, message: pa.Array, word: pa.DictionaryArray, shards: Any
+    keys: pa.Table, found: pa.LargeListArray, shards: Any
 ) -> dict[str, pa.Array | pa.ChunkedArray]:
     """Counts the words for each distinct row of the keys, which have a row for each message."""
     seen: dict[object, int] = {}
@@ -75,8 +75,10 @@ def _count_by(
     groups = np.array([seen.setdefault(row, len(seen)) for row in rows])
     first_rows = np.unique(groups, return_index=True)[1]
     # One number stands for the group and the word, and then one for the group and the shard.
-    size = len(word.dictionary)
-    pairs, counts = _counted(groups[message.to_numpy()] * size + word.indices.to_numpy())
+    word, size = found.values, len(found.values.dictionary)
+    pairs = np.repeat(groups * size, found.value_lengths())
+    pairs += word.indices.to_numpy()
+    pairs, counts = _counted(pairs)
     group, number = np.divmod(pairs, size)
     part = (group * SHARDS + shards[number]).astype(np.min_scalar_type(len(seen) * SHARDS))
     order = np.argsort(part, kind="stable")

@@ -43,8 +43,8 @@ def parse_stopwords(listing: str, extra: Iterable[str]) -> frozenset[str]:
     return frozenset(normalize(word).strip() for word in chain(listed, extra))
 
 
-def find_words(texts: Iterable[str], stop: frozenset[str]) -> tuple[pa.Array, pa.DictionaryArray]:
-    """Every occurrence of a word: the position of its text, and the word."""
+def find_words(texts: Iterable[str], stop: frozenset[str]) -> pa.LargeListArray:
+    """Each text's words, dictionary-encoded."""
     blanked = pa.array(map(_blanked, texts), pa.large_binary()).view(pa.large_string())
     tokens = pc.ascii_split_whitespace(blanked)
     encoded = tokens.flatten().dictionary_encode()
@@ -53,8 +53,8 @@ def find_words(texts: Iterable[str], stop: frozenset[str]) -> tuple[pa.Array, pa
     vocabulary = words_of_token.flatten().dictionary_encode()
     numbers = pa.ListArray.from_arrays(words_of_token.offsets, vocabulary.indices)
     found = numbers.take(encoded.indices)
-    text = pc.list_parent_indices(tokens).take(pc.list_parent_indices(found))
-    return text, pa.DictionaryArray.from_arrays(found.flatten(), vocabulary.dictionary)
+    words = pa.DictionaryArray.from_arrays(found.values, vocabulary.dictionary, safe=False)
+    return pa.LargeListArray.from_arrays(found.offsets.take(tokens.offsets), words)
 
 
 def _words_of_each(tokens: pa.Array, stop: frozenset[str]) -> pa.ListArray:

@@ -29,7 +29,7 @@ FORMATS: dict[str | None, Callable[[OpenFile], Iterator[Record]]] = {
 }
 
 BATCH_ROWS = 2000
-BATCH_LENGTH = 4 << 20
+BATCH_LENGTH = 1 << 20
 READINGS = pa.struct(zip(Timestamp._fields, (pa.int64(), pa.int64(), pa.string(), pa.string())))
 ARROW_TYPES = {
     TIMESTAMP: READINGS,

@@ -93,7 +93,9 @@ def settled(entries: DataFrame, forced: Collection[str]) -> DataFrame:
     rows = entries.withColumnRenamed("status", "former_status")
     rows = rows.selectExpr("*", "unix_micros(updated_at) AS updated_micros")
     # Bad rows have no id, and would otherwise all go to one task.
-    ordered = rows.repartition(F.expr("coalesce(id, record)")).sortWithinPartitions(*KEY)
+    spread = rows.repartition(F.expr("coalesce(id, record)"))
+    # Spark sorts by a key's first eight bytes, which ids often share.
+    ordered = spread.sortWithinPartitions(F.xxhash64("id"), *KEY)
     schema = T.StructType([*rows.schema, *from_arrow_schema(VERDICT)])
     return ordered.mapInArrow(partial(settle_all, forced=forced), schema)
 

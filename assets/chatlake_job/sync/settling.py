@@ -26,6 +26,11 @@ class Entry(NamedTuple):
     is_dropped: bool  # Whether it no longer counts, as its file has changed or its id is erased.
 
     @property
+    def is_plain_insert(self) -> bool:
+        is_special = self.former_status or self.change or self.is_gone or self.is_dropped
+        return self.id is not None and not is_special
+
+    @property
     def position(self) -> tuple[str, int]:
         """Changes apply in this order, after all other rows."""
         return (self.file, self.record) if self.change else ("", 0)
@@ -48,6 +53,9 @@ VERDICT = pa.struct(zip(Verdict._fields, (pa.string(), pa.bool_(), pa.bool_(), p
 
 def settle(entries: list[Entry], is_forced: bool) -> Iterator[Verdict]:
     """Takes all entries of one id. A forced row is written again even if it is the same."""
+    if len(entries) == 1 and entries[0].is_plain_insert:  # As nearly all are.
+        yield Verdict(CURRENT, True, False, entries[0].digest)
+        return
     stored = next((entry.digest for entry in entries if entry.former_status == CURRENT), None)
     newest = _newest(entries, stored)
     is_tie = any(entry.digest != newest[0].digest for entry in newest)

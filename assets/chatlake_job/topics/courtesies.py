@@ -31,7 +31,7 @@ _OPENING = re.compile(
     rf"[\s¡¿]*(?:(?:{_COURTESY})(?: ?{_PAUSE}+|\W*$)|(?:hi|hey|hello|ok) (?!there|world))\s*",
     re.IGNORECASE,
 )
-_CLOSING = re.compile(rf"(?<={_PAUSE}) ?(?:{_COURTESY})\W*$", re.IGNORECASE)
+_CLOSING = re.compile(rf"{_PAUSE} ?(?:{_COURTESY})\W*$", re.IGNORECASE)
 _NO_PROSE = re.compile(r"```.*?(?:```|$)|https?://\S+|(?<!\S)\S*@\w\S*", re.DOTALL)
 
 
@@ -43,6 +43,6 @@ def question_of(text: str) -> str:
     text = " ".join(text.split())
     while opening := _OPENING.match(text):
         text = text[opening.end() :]
-    if closing := _CLOSING.search(text, len(text) - LONGEST_CLOSING):
-        text = text[: closing.start()]
+    if closing := _CLOSING.search(text, len(text) - LONGEST_CLOSING - 1):
+        text = text[: closing.start() + 1]
     return text if any(map(str.isalpha, text)) else ""
