@@ -36,3 +36,12 @@ def test_an_ids_entries(entries, statuses, added):
     verdicts = list(settle(entries, is_forced=False))
     assert " ".join(str(verdict.status) for verdict in verdicts) == statuses
     assert next((e.file for e, v in zip(entries, verdicts) if v.is_added), None) == added
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(("is_gone", "removed", "added"), [(False, "ab", "b"), (True, "a", "")])
+def test_a_table_with_two_rows_of_an_id_is_left_with_the_newer(order, is_gone, removed, added):
+    entries = [HELD, entry("b", 2, "current", time=0, is_gone=is_gone)][::order]
+    verdicts = sorted(zip(entries, settle(entries, is_forced=False)))
+    assert "".join(e.file for e, verdict in verdicts if verdict.is_removed) == removed
+    assert "".join(e.file for e, verdict in verdicts if verdict.is_added) == added

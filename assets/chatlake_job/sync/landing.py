@@ -145,10 +145,12 @@ class Landing:
         own = settled.where(f"export = '{export.name}'")
         days = changes.days if export.partitioned_by and not self._is_forced(export) else None
         rows = self._lake.read(export).where(on_days(export, days))
+        rows, row = rows.withColumn("digest", F.expr(index.digest(export))), ["id", "digest"]
         if self._is_forced(export):
-            rows = rows.join(own.where(f"{index.IS_CURRENT} AND NOT is_added"), "id", "left_semi")
+            rows = rows.join(own.where(f"{index.IS_CURRENT} AND NOT is_added"), row, "left_semi")
         elif changes.removed:
-            rows = rows.join(own.where("is_removed"), "id", "left_anti")
+            rows = rows.join(own.where("is_removed"), row, "left_anti")
+        rows = rows.select(*export.columns)
         if changes.added:
             again = set(changes.files_to_read)
             self._read([file for file in self.files.listing.files if file.name in again])

@@ -56,12 +56,13 @@ def settle(entries: list[Entry], is_forced: bool) -> Iterator[Verdict]:
     if len(entries) == 1 and entries[0].is_plain_insert:  # As nearly all are.
         yield Verdict(CURRENT, True, False, entries[0].digest)
         return
-    stored = next((entry.digest for entry in entries if entry.former_status == CURRENT), None)
+    # A stray writer may have left the table with several rows.
+    stored = [entry.digest for entry in entries if entry.former_status == CURRENT]
     newest = _newest(entries, stored)
     is_tie = any(entry.digest != newest[0].digest for entry in newest)
     winner = None if is_tie else min(newest, key=itemgetter(2, 3), default=None)
     digest = winner.digest if winner else None
-    is_written = digest != stored or (is_forced and not (winner and winner.is_gone))
+    is_written = (stored != [digest] or is_forced) and not (winner and winner.is_gone)
     tied = set(newest) if is_tie else ()
     # Of the rows whose files are gone, one like the table's is enough, and no other can ever win.
     copy = next((entry for entry in entries if entry.is_gone and entry.digest == digest), None)
@@ -71,18 +72,18 @@ def settle(entries: list[Entry], is_forced: bool) -> Iterator[Verdict]:
         yield Verdict(
             None if entry.is_dropped or is_spent else BAD if entry.id is None else status,
             is_written and entry is winner,
-            is_written and entry.former_status == CURRENT,
+            entry.former_status == CURRENT and (is_written or entry.digest != digest),
             digest,
         )
 
 
-def _newest(entries: list[Entry], stored: int | None) -> list[Entry]:
+def _newest(entries: list[Entry], stored: list[int]) -> list[Entry]:
     """Of equally new rows the later change wins, and one whose file is gone loses."""
     live = [entry for entry in entries if entry.id is not None and not entry.is_dropped]
     if deletes := [entry.position for entry in live if entry.change == "D"]:
         live = [entry for entry in live if entry.position > max(deletes)]
     # A row whose file is gone exists only in the table.
-    live = [entry for entry in live if not entry.is_gone or entry.digest == stored]
+    live = [entry for entry in live if not entry.is_gone or entry.digest in stored]
     latest = max((entry.recency for entry in live), default=None)
     return [entry for entry in live if entry.recency == latest]
 
