@@ -12,9 +12,9 @@ var fileDeclaration []byte
 
 // fileRules are matched against a path with slashes, below the folder that is read.
 type fileRules struct {
-	Hidden, Export *regexp.Regexp
-	Formats        map[string]*regexp.Regexp
-	BedrockMarker  string
+	Hidden, Export, NoData *regexp.Regexp
+	Formats                map[string]*regexp.Regexp
+	BedrockMarker          string
 }
 
 var files = func() (rules fileRules) {
@@ -30,11 +30,11 @@ func IsHidden(path string) bool { return files.Hidden.MatchString(path) }
 // IsExport reports whether a path belongs to one of the three exports.
 func IsExport(path string) bool { return files.Export.MatchString(path) }
 
-// HasFormat reports whether a path's suffix is that of a format which the job reads.
+// HasFormat reports whether a path is named as records in a format which the job reads.
 func HasFormat(path string) bool {
 	for _, suffix := range files.Formats {
 		if suffix.MatchString(path) {
-			return true
+			return !files.NoData.MatchString(path)
 		}
 	}
 	return false

@@ -27,8 +27,8 @@ def run(spark: SparkSession, options: Options) -> None:
         # The input is valid, and only now may a table change.
         warnings = lake.overwrite_warnings(TABLES.values())
         lake.migrate()
-        of_files = sync.commit(lake, landing)
-    warnings += derive.refresh_all(lake, options)
+        of_chats, of_files = sync.commit(lake, landing)
+    warnings = of_chats + warnings + derive.refresh_all(lake, options)
     own = own_tables.refresh(lake, sql_files, options)
     maintain(lake, options.snapshot_days, options.snapshots_kept)
     purged = purge(lake, landing.files.erasures.version)

@@ -103,9 +103,9 @@ class Job:
         """Also notes which files the run read, and checks that it released every cache."""
         read, original = set(), intake.read
 
-        def noting(spark, export, files, options):
+        def noting(spark, parser, files):
             read.update(file.name for file in files)
-            return original(spark, export, files, options)
+            return original(spark, parser, files)
 
         try:
             with patch.object(intake, "read", noting):

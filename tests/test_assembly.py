@@ -7,6 +7,7 @@ from datetime import date
 import pytest
 
 import logs
+from chatlake_job.options import parse_options
 from chatlake_job.sync.assembly import affected
 from chatlake_job.tables import CHAT_RECORDS
 from harness import erase, utc
@@ -39,9 +40,8 @@ def test_only_the_chats_with_a_record_on_a_changed_day_are_worked_out(job):
         ("long", 1, "a1", "a2"),
         ("quiet", 1, "b1"),
     ]
-    _, records, _ = affected(
-        job.lake(), before, job.lake().metadata(CHAT_RECORDS).days_changed_since(before)
-    )
+    days = job.lake().metadata(CHAT_RECORDS).days_changed_since(before)
+    _, records, _ = affected(job.lake(), parse_options(job.flags()), before, days)
     assert sorted(row.id for row in records.collect()) == ["a1", "a2", "c2", "e1"]
 
 
@@ -59,20 +59,20 @@ def test_untagged_calls_are_linked_near_their_own_days(job):
 
     job.remove("chat_conversations.csv")
     call("old", 1, "a", "A")
-    call("friday", 21, "b", "B")
+    call("friday", 21, *"xXbB")
     job.run("--source=litellm")
     before = job.lake().metadata(CHAT_RECORDS).last_change_id
-    call("monday", 24, "b", "B", "c", "C")
+    call("monday", 24, *"xXbBcC")
     job.run("--source=litellm")
-    assert [chat[1:] for chat in stored_chats(job)] == [(21, *"bBcC"), (1, *"aA")]
-    _, records, _ = affected(job.lake(), before, [date(2025, 3, 24)])
+    assert [chat[1:] for chat in stored_chats(job)] == [(21, *"xXbBcC"), (1, *"aA")]
+    _, records, _ = affected(job.lake(), parse_options(job.flags()), before, [date(2025, 3, 24)])
     assert sorted(row.id.partition("@")[0] for row in records.collect()) == ["friday", "monday"]
 
     # A chat that outlasts two periods goes on as another, which repeats nothing.
-    call("thursday", 27, "b", "B", "c", "C", "d", "D")
+    call("thursday", 27, *"xXbBcCdD")
     job.run("--source=litellm")
     chats = stored_chats(job)
-    assert [chat[1:] for chat in chats] == [(21, *"bBcC"), (27, *"dD"), (1, *"aA")]
+    assert [chat[1:] for chat in chats] == [(21, *"xXbBcC"), (27, *"dD"), (1, *"aA")]
     job.run("--source=litellm", "--rebuild")
     assert stored_chats(job) == chats
 

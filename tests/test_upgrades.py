@@ -69,3 +69,21 @@ def test_from_version_2_with_a_log_that_has_expired(job):
         job.remove(name)
     job.run("--source=bedrock")
     assert chats() == before
+
+
+def test_from_version_2_what_was_misread_is_corrected_and_the_rest_stays(job):
+    def rows(chat, ids, reply):
+        said = zip(ids, ("user", "assistant"), ("Where?", reply))
+        time = {"created_at": utc(2025, 3, 4), "updated_at": utc(2025, 3, len(chat))}
+        return [{"id": id, "chat_id": chat, "role": r, "content": t, **time} for id, r, t in said]
+
+    job.remove("chat_conversations.csv")
+    job.write("kept.csv", rows("a", "12", "A") + rows("bb", "12", "\n<think>x</think>B"))
+    job.write("expired.csv", rows("c", "34", "C"))
+    flags = ("--source=messages", "--keep-history")
+    run_released(job, VERSION_2, *flags)
+    assert len(job.sql("SELECT * FROM {db}.messages")) == 3
+    job.remove("expired.csv")
+    job.run(*flags)
+    texts = dict(job.sql("SELECT id, messages.text FROM {db}.chat_conversations"))
+    assert texts == {"a": ["Where?", "A"], "bb": ["Where?", "B"], "c": ["Where?", "C"]}

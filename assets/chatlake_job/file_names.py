@@ -7,7 +7,7 @@ import pkgutil
 import re
 
 _RULES = json.loads(pkgutil.get_data(__name__, "files.json") or b"")
-_HIDDEN, _EXPORT = re.compile(_RULES["hidden"]), re.compile(_RULES["export"])
+_HIDDEN, _EXPORT, _NO_DATA = (re.compile(_RULES[name]) for name in ("hidden", "export", "noData"))
 _FORMATS = {name: re.compile(ending) for name, ending in _RULES["formats"].items()}
 # Bedrock writes this empty file to see that it may.
 BEDROCK_MARKER: str = _RULES["bedrockMarker"]
@@ -18,10 +18,13 @@ def is_hidden(path: str) -> bool:
 
 
 def format_of(path: str) -> str | None:
+    """None also for the manifests of DynamoDB's and RDS's exports."""
+    if _NO_DATA.search(path):
+        return None
     return next((name for name, ending in _FORMATS.items() if ending.search(path)), None)
 
 
 def export_of(path: str) -> str | None:
-    """users/, users.snappy.parquet and Redshift's users_0000_part_00, but not users.old.csv."""
+    """users/, users.snappy.parquet, users_0000_part_00, or any with a date. Not users.old.csv."""
     match = _EXPORT.match(path)
     return match[1].lower() if match else None

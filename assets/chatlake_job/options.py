@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-CALL_LOGS = ("bedrock", "litellm", "otel")
+CALL_LOGS = ("calls", "bedrock", "litellm", "otel")
 SOURCES = ("exports", "chats", "messages", *CALL_LOGS)
 CSV_DIALECTS = ("rfc4180", "spark", "mysql", "postgres-text")
 
@@ -24,10 +24,14 @@ class Options:
     erasures: str | None
     encoding: str
     timestamp_format: str | None
+    time_zone: str | None
     csv_dialect: str
     source: str
     fields: dict[str, str]
     keep_fields: list[str]
+    roles: dict[str, str]
+    markup_tags: dict[str, str]
+    converter: str | None
     keep_history: bool | None
     max_bad_rows: int
     allow_empty: bool
@@ -44,6 +48,7 @@ class Options:
     hidden_topics: list[int]
     stock_replies: list[str]
     show_questions: bool
+    show_chats: int
 
     @property
     def has_topics(self) -> bool:
@@ -64,9 +69,13 @@ def parse_options(arguments: Sequence[str]) -> Options:
     add("--source", choices=SOURCES, default="exports", help="what the raw files hold")
     add("--field", action=_Pairs, default={}, dest="fields", metavar="OURS=THEIRS")
     add("--keep-field", action="append", default=[], dest="keep_fields", metavar="THEIRS")
+    add("--role", action=_Pairs, default={}, dest="roles", metavar="THEIRS=OURS")
+    add("--markup-tag", action=_Pairs, default={}, dest="markup_tags", metavar="TAG=hide|keep")
+    add("--converter", help="a Python file whose function turns a raw record into the source's")
     add("--keep-history", action=argparse.BooleanOptionalAction, help="keep the rows of gone files")
     add("--encoding", default="UTF-8", help="the exports' character set")
     add("--timestamp-format", help="a Spark datetime pattern, tried before the built-in forms")
+    add("--time-zone", help="that of the times which name none, such as Europe/Berlin")
     add("--csv-dialect", choices=CSV_DIALECTS, default="rfc4180", help="how CSV files escape")
     add("--max-bad-rows", type=count, default=0, help="how many rows may be set aside")
     add("--allow-empty", action="store_true", help="let a table lose most or all of its rows")
@@ -79,6 +88,7 @@ def parse_options(arguments: Sequence[str]) -> Options:
     add("--min-users", type=positive, default=5, help="how many people a topic or a label needs")
     add("--topic-fit", default="", help="any text; when it changes, the topics are fitted again")
     add("--show-questions", action="store_true", help="print each gap's typical question")
+    add("--show-chats", type=count, default=0, help="how many chats to print as they were read")
     repeated = partial(add, action="append", default=[])
     repeated("--tables", metavar="PATH", help="a folder of .sql files, or one, to keep as tables")
     repeated("--topic-label", type=_topic_label, dest="topic_labels", metavar="ID=LABEL")

@@ -20,6 +20,7 @@ from .file_names import format_of, is_hidden
 from .session import jvm
 
 COMPRESSION_RATIO = 4  # About how much smaller text is in gzip or Parquet.
+GZIP_START = b"\x1f\x8b"
 READ_BYTES = 8 << 20  # On S3, each read is a request.
 # With these, EMR lists no object that is in Glacier and not restored. A cached file system would
 # keep the settings that it was made with.
@@ -61,7 +62,14 @@ class StoredFile:
             path = self.uri.partition("://")[2]
             system = _bucket(path.partition("/")[0])
         with io.BufferedReader(system.open_input_file(path), min(self.size + 1, READ_BYTES)) as raw:
-            yield cast(BinaryIO, gzip.GzipFile(fileobj=raw)) if self.is_compressed else raw
+            stream: Any = _unpacked(raw) if self.is_compressed else raw
+            # Firehose passes on CloudWatch's gzip with no suffix, or packs it a second time.
+            is_packed = stream.peek(2)[:2] == GZIP_START
+            yield cast(BinaryIO, _unpacked(stream) if is_packed else stream)
+
+
+def _unpacked(stream: Any) -> gzip.GzipFile:
+    return gzip.GzipFile(fileobj=stream, mode="rb")
 
 
 @cache
@@ -75,8 +83,11 @@ class Storage:
         self._conf = spark._jsc.hadoopConfiguration()
         self._path = self._jvm.org.apache.hadoop.fs.Path
 
-    def files(self, folder: str, skip_archived: bool = False) -> list[StoredFile]:
-        """The files at any depth, by name, but for hidden ones. A missing folder has none."""
+    def files(self, folder: str) -> list[StoredFile]:
+        return [file for file in self.all_files(folder) if not is_hidden(file.name)]
+
+    def all_files(self, folder: str, skip_archived: bool = False) -> list[StoredFile]:
+        """The files at any depth, hidden ones too, by name. A missing folder has none."""
         if is_on_disk(folder):
             found = _files_on_disk(Path(self._path(folder).toUri().getPath()), "")
         else:
@@ -111,9 +122,7 @@ class Storage:
             self._call_each(statuses, "getModificationTime"),
             self._call_each(statuses, "getETag") if has_etag else repeat(""),
         ):
-            name = uri.removeprefix(root)
-            if not is_hidden(name):
-                yield StoredFile(uri, name, size, f"{size}:{time}:{etag}")
+            yield StoredFile(uri, uri.removeprefix(root), size, f"{size}:{time}:{etag}")
 
     def _call_each(self, objects: Any, *methods: str) -> list[Any]:
         """Maps a Java list inside Java, since a Py4J call for each of 30,000 files is slow."""
@@ -139,7 +148,7 @@ def is_on_disk(uri: str) -> bool:
 def _files_on_disk(folder: Path, prefix: str) -> Iterator[StoredFile]:
     """Hadoop's own listing starts a process for each file on a disk, to learn its owner."""
     for path in folder.iterdir() if folder.is_dir() else ():
-        if is_hidden(path.name):
+        if path.name.startswith("."):  # Such as .git, which may hold very many.
             continue
         if path.is_file():
             status = path.stat()

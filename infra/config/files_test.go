@@ -9,14 +9,19 @@ import (
 
 func TestTheJobReadsExportsByNameAndOtherSourcesBySuffix(t *testing.T) {
 	exports, chats := Job{}, Job{Source: "chats"}
-	for _, path := range []string{"USERS.CSV.GZ", "users.snappy.parquet", "chat_conversations.jsonl.gz", "users/a=1/000", "users_0000_part_00"} {
+	for _, path := range []string{
+		"USERS.CSV.GZ", "users.snappy.parquet", "chat_conversations.jsonl.gz", "users/a=1/000", "users_0000_part_00",
+		"users_2025-03-05.csv", "2025/03/05/users.csv", "export-20250305/users/a.csv",
+	} {
 		assert.True(t, exports.Reads(path), path)
 	}
-	for _, path := range []string{"users.old.csv", "users2.csv", "2025/03/day.json"} {
+	for _, path := range []string{"users.old.csv", "users2.csv", "2025/03/day.json", "2025/03/11/17/chats-1-2025-03-11-17-00-01-0a1b"} {
 		assert.False(t, exports.Reads(path), path)
 		assert.True(t, chats.Reads(path), path)
 	}
-	assert.False(t, chats.Reads("users/notes.txt"))
+	for _, path := range []string{"users/notes.txt", "LICENSE", "AWSDynamoDB/0174-0a1b/manifest-files.json"} {
+		assert.False(t, chats.Reads(path), path)
+	}
 }
 
 func TestKeepHistoryGivesAFlagOnlyWhenItIsSet(t *testing.T) {

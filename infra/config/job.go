@@ -9,6 +9,12 @@ type Job struct {
 	Fields map[string]string
 	// KeepFields are further values of a record to keep, as attributes of its chat.
 	KeepFields []string
+	// Roles says which of user, assistant, system and tool each of the records' own roles is.
+	Roles map[string]string
+	// MarkupTags says of each tag in a message's text whether to hide its content, or to keep only that.
+	MarkupTags map[string]string
+	// Converter is a local Python file whose function turns a raw record into the source's, or empty.
+	Converter string
 	// KeepHistory keeps the rows of files that are gone. Nil leaves it to the job, which keeps them
 	// for files in S3, for call logs, and once the lake holds such rows.
 	KeepHistory *bool
@@ -18,6 +24,8 @@ type Job struct {
 	Encoding string
 	// TimestampFormat is a Spark datetime pattern, for timestamps that could be read two ways.
 	TimestampFormat string
+	// TimeZone is that of the times which name none. Empty means UTC.
+	TimeZone string
 	// MaxBadRows is how many rows may go to rejected_rows before the run is refused.
 	MaxBadRows int
 	// AllowEmpty lets a run go ahead that empties a table, or in which changed files take most of the chats.
@@ -58,14 +66,18 @@ func defaultJob() Job {
 
 func (j *Job) settings() settings {
 	return settings{
-		"source":      oneOf(&j.Source, exportsSource, "chats", "messages", bedrockSource, "litellm", "otel").flag("--source"),
+		"source":      oneOf(&j.Source, exportsSource, "chats", "messages", "calls", bedrockSource, "litellm", "otel").flag("--source"),
 		"fields":      mapping(&j.Fields, 50, `[a-z_]+=\PC{1,200}`, "our fields, each with your column or dotted path").flag("--field"),
 		"keepFields":  list(&j.KeepFields, 50, `\PC{1,200}`, "columns or dotted paths").flag("--keep-field"),
 		"keepHistory": optionalBoolean(&j.KeepHistory).flag("--keep-history"),
+		"roles":       mapping(&j.Roles, 50, `[^=\pC]{1,100}=(user|assistant|system|tool)`, "your roles, each with user, assistant, system or tool").flag("--role"),
+		"markupTags":  mapping(&j.MarkupTags, 50, `[\pL_][\pL\pN_.:-]{0,99}=(hide|keep)`, "tags' names, each with hide or keep").flag("--markup-tag"),
+		"converter":   localFile(&j.Converter, ".py"),
 
 		"csvDialect":      oneOf(&j.CSVDialect, "rfc4180", "spark", "mysql", "postgres-text").flag("--csv-dialect"),
 		"encoding":        matching(&j.Encoding, `[A-Za-z0-9][\w.:+-]*`, "a character set such as UTF-8 or windows-1252").flag("--encoding"),
 		"timestampFormat": matching(&j.TimestampFormat, `\PC{1,200}`, "a Spark datetime pattern such as dd/MM/yyyy HH:mm").flag("--timestamp-format"),
+		"timeZone":        matching(&j.TimeZone, `[A-Za-z][\w+/-]{0,63}`, "a time zone such as Europe/Berlin").flag("--time-zone"),
 		"maxBadRows":      integer(&j.MaxBadRows, 0, 1_000_000_000).flag("--max-bad-rows"),
 		"allowEmpty":      boolean(&j.AllowEmpty).flag("--allow-empty"),
 

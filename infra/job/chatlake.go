@@ -13,16 +13,19 @@ import (
 // Chatlake returns this project's own program, from its assets folder.
 func Chatlake(assetsDir string, database pulumi.StringInput, settings config.Job) (Program, error) {
 	settings, err := settings.Checked()
-	var tables []File
+	var own []File
 	if err == nil {
-		tables, err = ownTables(settings.TablesDir)
+		own, err = ownTables(settings.TablesDir)
+	}
+	if settings.Converter != "" {
+		own = append(own, File{upload.File{Path: settings.Converter}, "--converter"})
 	}
 	asset := func(name string) upload.File { return upload.File{Path: filepath.Join(assetsDir, name)} }
 	return Program{
 		Script:    asset("spark-with-iceberg.py"),
 		Package:   asset("chatlake_job"),
 		Files:     []File{{asset("stopwords.txt"), "--stopwords"}},
-		Separate:  tables,
+		Separate:  own,
 		Arguments: append(pulumi.ToStringArray(settings.Flags()), pulumi.Sprintf("--database=%s", database)),
 	}, err
 }

@@ -46,6 +46,22 @@ func TestAnEditedTableIsTheOnlyNewFileAndRunsTheJob(t *testing.T) {
 	assert.True(t, run.Needs(edited))
 }
 
+func TestAnEditedConverterRunsTheJob(t *testing.T) {
+	deployWith := func(code string) *mocks.Stack {
+		file := filepath.Join(t.TempDir(), "mine.py")
+		require.NoError(t, os.WriteFile(file, []byte(code), 0o600))
+		program, err := job.Chatlake("../../assets", pulumi.String("db"), config.Job{Converter: file})
+		require.NoError(t, err)
+		stack, err := deploy(program, config.Job{})
+		require.NoError(t, err)
+		return stack
+	}
+	before, after := deployWith("def convert(r): return [r]"), deployWith("def convert(r): return []")
+	run := after.One(t, ":JobRun")
+	assert.NotEqual(t, before.One(t, ":JobRun").Get("triggers.code"), run.Get("triggers.code"))
+	assert.Contains(t, run.Get("arguments"), "--converter=s3://lake/"+after.Object(t, "mine.py").Name)
+}
+
 func TestEveryBadTableFileIsNamed(t *testing.T) {
 	const sql = "SELECT 1 AS n"
 	_, err := withTables(t, map[string]string{

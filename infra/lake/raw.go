@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
@@ -43,13 +44,14 @@ func provideRaw(ctx *pulumi.Context, b *bucket, args Args) (Raw, error) {
 	return uploadRaw(ctx, b, args.Data.Dir, files)
 }
 
-// chooseFiles parts a folder's visible files into those that the job reads and the others.
+// chooseFiles parts a folder's files into those that the job reads and those to name as left out.
 func chooseFiles(dir string, reads func(path string) bool) (files, others []string, err error) {
-	visible, err := upload.List(os.DirFS(dir), ".", assets.IsHidden)
-	for _, name := range visible {
-		if reads == nil || reads(name) {
+	found, err := upload.List(os.DirFS(dir), ".", func(name string) bool { return strings.HasPrefix(path.Base(name), ".") })
+	for _, name := range found {
+		switch hidden := assets.IsHidden(name); {
+		case !hidden && (reads == nil || reads(name)):
 			files = append(files, name)
-		} else {
+		case !hidden || assets.HasFormat(name):
 			others = append(others, name)
 		}
 	}

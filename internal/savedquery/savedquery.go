@@ -55,6 +55,11 @@ var All = withSQL([]Query{
 		Values:      []Value{topic},
 	},
 	{
+		Name:        "chat",
+		Description: "One whole chat, as the job read it",
+		Values:      []Value{chat},
+	},
+	{
 		Name:        "topic-models",
 		Description: "How each model fares in each topic",
 		Values:      []Value{optionalOrg},

@@ -113,7 +113,7 @@ func TestEachGroupGetsTheQueriesWhoseTablesItMayRead(t *testing.T) {
 	}
 	counts := []string{"gaps", "topics", "rising-topics", "top-words", "org-words", "day-words", "rising-words", "coverage-gaps"}
 	assert.ElementsMatch(t, counts, names(assets.Analysts))
-	assert.ElementsMatch(t, append(counts, "gap-questions", "topic-chats", "topic-models", "search"), names(assets.ChatReaders))
+	assert.ElementsMatch(t, append(counts, "gap-questions", "topic-chats", "chat", "topic-models", "search"), names(assets.ChatReaders))
 	assert.Len(t, For(assets.Owners), len(All))
 }
 

@@ -39,6 +39,7 @@ func (v Value) slot() string { return "{{" + v.Name + "}}" }
 var (
 	org   = Value{Name: "org", Usage: "an organization's name or id", Lookup: organizationLookup, literal: textLiteral}
 	topic = Value{Name: "topic", Usage: "a topic's id or label, from the saved query topics", Lookup: topicLookup, literal: textLiteral}
+	chat  = Value{Name: "chat", Usage: "a chat's id, as from the saved query topic-chats", literal: textLiteral}
 	text  = Value{Name: "text", Usage: "the text to find, in any letter case", inConsole: "'invoice'", literal: textLiteral}
 	day   = Value{Name: "day", Usage: "a UTC day, such as 2025-03-04", literal: dayLiteral}
 
@@ -62,7 +63,7 @@ var (
 )
 
 // Values lists all that any saved query asks for.
-var Values = []Value{org, topic, text, day, moment, snapshot, table}
+var Values = []Value{org, topic, chat, text, day, moment, snapshot, table}
 
 // Quote makes any text an SQL string. Athena reads an execution parameter as SQL, so those need it too.
 func Quote(text string) string {

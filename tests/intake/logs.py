@@ -111,26 +111,26 @@ def otel(rng, call):
         "gen_ai.output.messages": messages([("assistant", call.reply)]),
     }
     span = {
-        "traceId": "t",
+        "traceId": call.id.removesuffix("-failed"),
         "spanId": call.id,
         "startTimeUnixNano": f"{call.time.timestamp():.0f}000000000",
         "status": {} if call.reply else {"code": 2},
-        "attributes": _pairs(attributes),
+        "attributes": pairs(attributes),
     }
     scopes = [{"spans": [{"name": "GET /health"}, span]}]
-    resource = {"attributes": _pairs({"tenant": "org"})}
+    resource = {"attributes": pairs({"tenant": "org"})}
     return {"resourceSpans": [{"resource": resource, "scopeSpans": scopes}]}, {}
 
 
-def _pairs(values):
-    return [{"key": key, "value": _tagged(value)} for key, value in values.items() if value]
+def pairs(values):
+    return [{"key": key, "value": tagged(value)} for key, value in values.items() if value]
 
 
-def _tagged(value):
+def tagged(value):
     if isinstance(value, list):
-        return {"arrayValue": {"values": [_tagged(item) for item in value]}}
+        return {"arrayValue": {"values": [tagged(item) for item in value]}}
     if isinstance(value, dict):
-        return {"kvlistValue": {"values": _pairs(value)}}
+        return {"kvlistValue": {"values": pairs(value)}}
     return {"stringValue": value}
 
 

@@ -9,6 +9,7 @@ from datetime import datetime, timezone
 import pytest
 
 from chatlake_job import intake
+from chatlake_job.intake.converters import UsersConverter
 from chatlake_job.intake.parsing import Parser
 from chatlake_job.options import parse_options
 from chatlake_job.refusal import Refusal
@@ -34,7 +35,7 @@ def options(raw, *flags):
     return parse_options([f"--raw={raw}", "--database=d", "--stopwords=s", "--summary=s", *flags])
 
 
-def parse(name, content, *flags):
+def parse(name, content, *flags, converter=None):
     """One file's rows and notes as an executor makes them, which needs no Spark."""
     content = content.encode() if isinstance(content, str) else content
     export = EXPORTS[name.partition("/")[0].partition(".")[0]]
@@ -42,7 +43,8 @@ def parse(name, content, *flags):
         file.write(content)
         file.flush()
         stored = StoredFile(f"file:{file.name}", name, len(content), "1")
-        *rows, last = Parser(export, options("raw", *flags)).rows(stored)
+        code = converter and UsersConverter("mine.py", converter)
+        *rows, last = Parser(export, options("raw", *flags), code).rows(stored)
     return rows, intake.FileNotes(**json.loads(last["notes"]))
 
 
@@ -72,8 +74,10 @@ class RawFolder:
     def read(self, export, *flags):
         """One export's records in file order. Their notes are left in `notes`."""
         files = [file for file in self.list(*flags).files if file.export.name == export]
-        reading = intake.read(self.spark, files[0].export, files, options(self.raw, *flags))
-        with reading as (records, self.notes):
+        parser = Parser(files[0].export, options(self.raw, *flags))
+        with intake.read(self.spark, parser, files) as reading:
+            self.notes = reading.notes
+            records = reading.rows(any(note.has_minus_one for note in self.notes.values()))
             rows = sorted(records.collect(), key=lambda row: (row.file, row.record))
         return [{name: _aware(value) for name, value in row.asDict().items()} for row in rows]
 

@@ -2,9 +2,28 @@ import json
 
 import pytest
 
-from chatlake_job import conversation
+from chatlake_job.conversation import Reader
+from chatlake_job.conversation.decoding import BadConversation, is_too_deep
+from raw_folder import options
 
 Q, A = "Where is it?", "Under Billing."
+
+
+def parse(value, *flags):
+    return Reader(options("raw", *flags)).parse(json.dumps(value))
+
+
+def listed(parent_key, *rows):
+    """Each row has an id, its parent's, and a text. A reply's is A, or in capitals."""
+    return [
+        {
+            "id": id,
+            parent_key: parent,
+            "role": ("user", "assistant")[t == A or t.isupper()],
+            "content": t,
+        }
+        for id, parent, t in rows
+    ]
 
 
 def text(value, kind="text"):
@@ -112,6 +131,37 @@ SHAPES = {
         *({"role": r, "content": "x"} for r in ("function_call_output", "reasoning")),
         *PLAIN,
     ],
+    "Open WebUI's output": [
+        PLAIN[0],
+        {
+            "role": "assistant",
+            "content": "<think>x</think>\n",
+            "output": [
+                {"type": "reasoning", "content": [text("x", "output_text")]},
+                {"type": "function_call_output", "output": "x"},
+                {"type": "message", "content": [text(A, "output_text")]},
+            ],
+        },
+    ],
+    "a grounding check": [
+        {
+            "role": "customer",
+            "content": [
+                {"guardContent": {"text": {"text": "x", "qualifiers": ["grounding_source"]}}},
+                text("x", "grounding_source"),
+                text(Q, "query"),
+            ],
+        },
+        {"role": "agent", "content": A},
+    ],
+    "a flat list with an edit": listed(
+        "parent_message_uuid", (1, "0-0", "x"), (2, 1, "X"), (3, "0-0", Q), (4, 3, A)
+    ),
+    "a flat list with a retry": listed("parentId", (1, None, Q), (2, 1, "X"), (3, 1, A)),
+    "a flat list with the newest first": [
+        message | {"timestamp": 9 - n}
+        for n, message in enumerate(listed("parent", (3, 1, A), (2, 1, "X"), (1, None, Q)))
+    ],
     "a request's body": {"model": "m", "messages": PLAIN},
     "encoded twice": json.dumps(PLAIN),
     "think tags": [PLAIN[0], {"role": "bot", "content": f"<think>x\ny</think>\n{A}"}],
@@ -121,29 +171,50 @@ SHAPES = {
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_every_shape_gives_the_same_messages(shape):
-    parsed = conversation.parse(json.dumps(SHAPES[shape]))
-    assert [message for message in parsed.messages if message[1]] == [
-        ("user", [Q]),
-        ("assistant", [A]),
-    ]
-    assert parsed.unknown == []
+    parsed = parse(SHAPES[shape])
+    assert (parsed.messages, parsed.unknown) == ([("user", Q), ("assistant", A)], [])
 
 
 @pytest.mark.parametrize(
-    ("role", "said", "kept"),
+    "rows",
     [
-        ("assistant", "<think>cut off", ""),
-        ("assistant", "Let me see.\n</think>\n\nYes.", "Yes."),
-        ("assistant", "End it with </think> too.", "End it with </think> too."),
-        ("assistant", "Use a <think> tag.", "Use a <think> tag."),
-        ("assistant", "<details>A list</details>", "<details>A list</details>"),
-        ("user", "Why <think>this</think>?", "Why <think>this</think>?"),
-        ("user", "half \ud83d", "half ?"),
+        pytest.param([(1, None, "a"), (2, None, "A"), (3, None, "b")], id="no parents"),
+        pytest.param(
+            [(1, 0, "a"), (2, 1, "A"), (3, 0, "b"), (4, 3, "B")], id="only replies name one"
+        ),
+        pytest.param([(1, None, "a"), (2, 1, "A"), (3, 1, "b"), (4, 1, "B")], id="a thread"),
+        pytest.param([(1, None, "a"), (2, 1, "A"), (4, 3, "b"), (5, 4, "B")], id="one is missing"),
+        pytest.param(
+            [(1, None, "a"), (2, None, "A"), (3, None, "b"), (4, 3, "B")], id="older rows"
+        ),
+        pytest.param([(1, 2, "a"), (2, 1, "A"), (3, 2, "b")], id="a cycle"),
     ],
 )
-def test_what_is_kept_of_a_text(role, said, kept):
-    parsed = conversation.parse(json.dumps([{"role": role, "content": said}]))
-    assert parsed.said() == [(role, kept)] * bool(kept)
+def test_a_list_that_has_no_branches_loses_nothing(rows):
+    assert [text for _, text in parse(listed("parent_id", *rows)).messages] == [r[2] for r in rows]
+
+
+def test_a_null_parent_marks_an_edit_once_the_file_has_shown_a_tree():
+    reader = Reader(options("raw"))
+    edited = listed("parentId", (1, None, "a"), (2, 1, "A"), (3, None, "b"), (4, 3, "B"))
+    assert len(reader.read(edited).messages) == 4
+    reader.read(listed("parentId", (1, None, "a"), (2, 1, "A"), (3, 2, "b")))
+    assert reader.read(edited).messages == [("user", "b"), ("assistant", "B")]
+
+
+def test_own_names_for_roles():
+    said = [
+        {"type": "Asker", "text": Q},
+        {"role": "SYSTEM", "text": A},
+        {"role": "note", "text": "x"},
+    ]
+    assert parse(said).unknown_roles == ["Asker", "note"]
+    parsed = parse(said, "--role=asker=user", "--role=System=assistant", "--role=note=tool")
+    assert (parsed.messages, parsed.unknown_roles) == ([("user", Q), ("assistant", A)], [])
+
+
+def test_half_a_surrogate_pair_is_replaced():
+    assert parse([{"role": "user", "content": "half \ud83d"}]).messages == [("user", "half ?")]
 
 
 @pytest.mark.parametrize(
@@ -158,31 +229,31 @@ def test_what_is_kept_of_a_text(role, said, kept):
     ],
 )
 def test_an_unknown_shape_is_reported(message, unknown):
-    assert conversation.parse(json.dumps([message])).unknown == [unknown]
+    assert parse([message]).unknown == [unknown]
 
 
 @pytest.mark.parametrize(
     ("message", "expected"),
     [
-        ({}, ("unknown", [])),
-        ({"role": "", "content": "[1]"}, ("unknown", ["[1]"])),
-        ({"role": "User", "content": [{"type": "text", "text": "a"}]}, ("user", ["a"])),
-        ({"role": " Human ", "content": "a"}, ("user", ["a"])),
-        ({"role": "a", "parts": [], "content": "unused"}, ("a", [])),
-        ({"role": "a", "parts": None, "content": "used"}, ("a", ["used"])),
-        ({"role": "a", "parts": [{"type": "reasoning", "text": "x"}]}, ("a", [])),
+        ({}, []),
+        ({"role": "", "content": "[1]"}, [("unknown", "[1]")]),
+        ({"role": "User", "content": [{"type": "text", "text": "a"}]}, [("user", "a")]),
+        ({"role": " Human ", "content": "a"}, [("user", "a")]),
+        ({"role": "a", "parts": [], "content": "unused"}, []),
+        ({"role": "a", "parts": None, "content": "used"}, [("a", "used")]),
+        ({"role": "a", "parts": [{"type": "reasoning", "text": "x"}]}, []),
     ],
 )
 def test_texts_of_a_message(message, expected):
-    assert conversation.parse(json.dumps([message])).messages == [expected]
+    assert parse([message]).messages == expected
 
 
 def test_a_tree_may_be_empty():
-    assert conversation.parse('{"history": {"currentId": null, "messages": {}}}').messages == []
+    assert parse({"history": {"currentId": None, "messages": {}}}).messages == []
 
 
 def test_a_system_message_may_hold_anything():
-    assert conversation.parse('[{"role": "System", "content": {"tone": "brief"}}]').messages == []
+    assert parse([{"role": "System", "content": {"tone": "brief"}}]).messages == []
 
 
 @pytest.mark.parametrize(
@@ -203,8 +274,8 @@ def test_a_system_message_may_hold_anything():
     ],
 )
 def test_what_is_not_an_array_of_messages(text):
-    with pytest.raises(conversation.BadConversation):
-        conversation.parse(text)
+    with pytest.raises(BadConversation):
+        Reader(options("raw")).parse(text)
 
 
 def test_the_depth_limit_is_exact_and_ignores_strings():
@@ -212,6 +283,6 @@ def test_the_depth_limit_is_exact_and_ignores_strings():
         brackets = json.dumps('\\"' + "[" * 2000 + "\\")
         return f'[{{"s": {brackets}, "x": {"[" * (depth - 2)}{"]" * (depth - 2)}}}]'
 
-    assert not conversation.is_too_deep(nested(1000))
-    assert conversation.parse(nested(1000)).messages == [("unknown", [])]
-    assert conversation.is_too_deep(nested(1001))
+    assert not is_too_deep(nested(1000))
+    assert parse(nested(1000)).unknown == ["s, x"]
+    assert is_too_deep(nested(1001))

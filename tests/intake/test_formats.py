@@ -80,7 +80,6 @@ def test_an_array_on_one_line_may_be_larger_than_a_record():
         (json.dumps({"id": 1}), "created_at", "no value"),
         (json.dumps(CHAT | {"conversation": 5}), "conversation", "not a JSON array of messages"),
         (json.dumps(CHAT | {"conversation": {"password": PASSWORD}}), "conversation", "not shown"),
-        (json.dumps(CHAT | {"feedback": 4}), "feedback", '"4" is not a thumb'),
     ],
 )
 def test_a_bad_line_is_one_bad_row(line, column, reason):
@@ -150,9 +149,9 @@ def test_a_zero_time_deletes_no_chat(zero):
 
 
 def test_roles_that_give_no_topic_are_counted():
-    said = [{"role": role, "content": "a"} for role in ("Customer", "agent", "human", "system")]
+    said = [{"role": role, "content": "a"} for role in ("Asker", "note", "human", "system")]
     _, notes = parse(JSONL, json.dumps(CHAT | {"conversation": said}))
-    assert notes.counts == {"messages in no topic, as their role is neither user nor assistant": 2}
+    assert ([*notes.counts.values()], notes.unknown_roles) == ([2], ["asker", "note"])
 
 
 def test_fields_reach_into_a_cells_json_and_keep_no_password():
@@ -165,7 +164,7 @@ def test_fields_reach_into_a_cells_json_and_keep_no_password():
     content = f'id,thread,created_at,conversation,meta\n1,a,2025-03-04,[],"{meta}"\n'
     rows, notes = parse("chat_conversations.csv", content, *flags, "--keep-field=meta")
     assert cells(rows, "id", "organization_id", "feedback", "attributes") == [
-        ("a", "t", False, [("meta", '{"Tenant": "t", "vote": -1}')])
+        ("a", "t", -1, [("meta", '{"Tenant": "t", "vote": -1}')])
     ]
     assert notes.fields["organization_id"] == "meta.Tenant"
 
@@ -176,18 +175,6 @@ def test_fields_reach_into_a_cells_json_and_keep_no_password():
 )
 def test_a_bad_field_is_refused_before_any_file_is_read(raw, flag, cause):
     assert cause in raw.refusal("users", flag)
-
-
-@pytest.mark.parametrize(
-    ("thumb", "values"),
-    [
-        (True, [True, 1, 1.0, "+1", "Up", "thumbs_up"]),
-        (False, [False, 0, -1, "-1.0", "thumbsDown"]),
-    ],
-)
-def test_thumbs(thumb, values):
-    rows, _ = parse(JSON, json.dumps([CHAT | {"feedback": value} for value in values]))
-    assert cells(rows, "feedback") == [(thumb,)] * len(values)
 
 
 @pytest.mark.parametrize(
@@ -223,14 +210,6 @@ def test_librechats_text_is_in_either_column(column):
         [{"role": "user", "content": "q"}],
         [{"role": "assistant", "content": "a"}],
     ]
-
-
-@pytest.mark.parametrize(("chats", "warnings"), [("aaa", 0), ("abc", 1)])
-def test_ids_that_repeat_in_other_chats_get_a_warning(chats, warnings):
-    message = {"id": 1, "created_at": "2025-03-04", "role": "user", "content": "a"}
-    rows, notes = log("messages", [message | {"chat_id": chat} for chat in chats])
-    assert len(rows) == 3
-    assert sum(count for what, count in notes.counts.items() if "same id" in what) == warnings
 
 
 def invoked(request, response, model="example"):

@@ -216,7 +216,8 @@ def test_many_files_share_a_task_and_the_cache_is_released(raw, spark):
         raw.write(f"users/{number:03}.csv", f"id\n{number}\n")
     files = [file for file in raw.list().files if file.name.startswith("users/")]
     cached = spark.sparkContext._jsc.getPersistentRDDs().size()
-    with intake.read(spark, USERS, files, options(raw.raw)) as (records, _):
+    with intake.read(spark, intake.Parser(USERS, options(raw.raw)), files) as reading:
+        records = reading.rows(has_minus_one=False)
         assert records.rdd.getNumPartitions() == 2
         assert records.count() == 600
     assert spark.sparkContext._jsc.getPersistentRDDs().size() == cached

@@ -29,6 +29,12 @@ class Snapshot:
         return self.summary["operation"] == "replace"
 
     @property
+    def days(self) -> set[date] | None:
+        """Those that it replaced. None means any."""
+        listed = self.summary.get(DAYS)
+        return None if listed is None else set(map(date.fromisoformat, json.loads(listed)))
+
+    @property
     def change_id(self) -> int:
         """Names the rows. What was made from them stays up to date when they are copied."""
         return int(self.summary.get(COPY_OF, self.id))
@@ -134,9 +140,9 @@ class Metadata:
         for change in self._changes():
             if change.change_id == snapshot_id:
                 return days
-            if DAYS not in change.summary:
+            if (replaced := change.days) is None:
                 break
-            days.update(map(date.fromisoformat, json.loads(change.summary[DAYS])))
+            days |= replaced
         return None
 
     def ancestors(self) -> Iterator[Snapshot]:

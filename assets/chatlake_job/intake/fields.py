@@ -90,9 +90,12 @@ class Fields:
         known = self.known([*names, *self._folders])
         return [ours for ours in self.required if ours not in known]
 
-    def pick(self, values: dict[str, Any]) -> dict[str, Any]:
+    def see(self, values: dict[str, Any]) -> None:
         if len(self.names) < MAX_NAMES:
             self.names.update(values)
+
+    def pick(self, values: dict[str, Any]) -> dict[str, Any]:
+        self.see(values)
         picked = {}
         for ours, paths in self.paths.items():
             for path in paths:
@@ -114,7 +117,7 @@ class Fields:
 
     def described(self) -> list[str]:
         """The names that were met, and those inside them."""
-        return list(_dotted_names(self.names, depth=2))
+        return list(_dotted_names(self.names, depth=3))
 
 
 def _dotted_names(values: dict[str, Any], depth: int) -> Iterator[str]:

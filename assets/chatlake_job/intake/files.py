@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, BinaryIO, NamedTuple, TextIO
 
-from ..conversation import MAX_DEPTH
+from ..conversation import Reader
+from ..conversation.decoding import MAX_DEPTH
 from ..options import Options
 from ..refusal import Refusal
 from ..storage import StoredFile
@@ -45,9 +46,18 @@ class FileNotes:
     # How often each thing happened that the run's summary adds up over all files.
     counts: dict[str, int] = field(default_factory=dict)
     records: int = 0
-    names: list[str] = field(default_factory=list)  # Its own, if it lacks a field of the settings.
+
+    # The rest is not stored, so only the run that reads the file knows it.
+    names: list[str] = field(default_factory=list)  # The keys of its records.
+    has_text: bool = False  # Whether anything in it was said by somebody.
+    textless: int = 0  # The records that should hold a chat's text, and gave none.
+    unknown_roles: list[str] = field(default_factory=list)
     is_empty: bool = False
+    # What only the end of a file can tell about its earlier rows.
     is_day_first: bool = False
+    has_no_changes: bool = False  # Its column Op means something else than in AWS DMS.
+    has_no_thumbs: bool = False  # Its column feedback does.
+    has_minus_one: bool = False  # Among its thumbs.
     refusal: str | None = None
 
     def count(self, what: str) -> None:
@@ -64,10 +74,16 @@ class OpenFile:
     fields: Fields
     options: Options
     notes: FileNotes
+    # The names in the raw records that gave nothing.
+    skipped: Fields = field(default_factory=lambda: Fields({}, (), ""))
 
     @cached_property
     def text(self) -> TextIO:
         return io.TextIOWrapper(self.stream, self.options.encoding, errors=__name__, newline="")
+
+    @cached_property
+    def conversations(self) -> Reader:
+        return Reader(self.options)
 
     def read_line(self) -> str:
         """With its line end. A line is cut where it has passed the limit of a record."""

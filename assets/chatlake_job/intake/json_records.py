@@ -8,12 +8,16 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-from ..conversation import is_too_deep
-from ..refusal import Refusal, place
+from ..conversation.decoding import is_too_deep
+from ..refusal import Refusal, place, quoted
 from .files import INVALID, MAX_RECORD_BYTES, TOO_DEEP, TOO_LARGE, OpenFile, Record, size_if_large
 
 READ_LENGTH = 1 << 20
 BETWEEN_VALUES = re.compile(r"[\s,]*")
+JSON_SUFFIX = re.compile(r"json\w*(\.gz)?\Z", re.IGNORECASE)
+# CloudWatch Logs exports each line with its time before it.
+LOG_TIME = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+Z\s+")
+START = re.compile(r"[\ufeff\s]*(?:[{[]|\d{4}-\d\d-\d\dT)")
 # pandas writes NaN for a missing value.
 DECODER = json.JSONDecoder(parse_constant=lambda _name: None)
 
@@ -23,36 +27,55 @@ def read(file: OpenFile) -> Iterator[Record]:
     filled = ((number, line) for number, line in lines if line.lstrip("\ufeff").strip())
     if (first := next(filled, None)) is None:
         file.notes.is_empty = True
+    elif not JSON_SUFFIX.search(file.name) and not START.match(first[1]):
+        file.notes.warnings.append(f"{quoted(file.name)} is left out, as it does not hold JSON")
     elif "\0" in first[1][:4]:
         raise file.wrong_encoding(file.name)
     elif _starts_document(file.name, start := first[1].lstrip("\ufeff")):
         yield from _document(file, start)
     else:
-        yield from (_line(file, number, line) for number, line in chain([first], filled))
+        for number, line in chain([first], filled):
+            yield from _line(file, number, line)
 
 
 def _starts_document(name: str, line: str) -> bool:
     """Whether the first line shows that records do not end with their lines."""
-    line = line.strip()
+    is_cut, line = len(line) > MAX_RECORD_BYTES, line.strip()
     is_open = name.lower().removesuffix(".gz").endswith(".json") and not line.endswith("}")
-    return line == "{" or line.startswith("[") or is_open
+    return line == "{" or line.startswith("[") or (line.startswith("{") and (is_open or is_cut))
 
 
-def _line(file: OpenFile, number: int, line: str) -> Record:
+def _line(file: OpenFile, number: int, line: str) -> Iterator[Record]:
+    """Firehose puts nothing between records, so a line may hold several."""
     _check_text(file, number, line)
+    time = LOG_TIME.match(line)
+    start = time.end() if time else _after_space(line, line.startswith("\ufeff"))
+    if time and not line.startswith("{", start):
+        file.notes.count("log lines left out, as they hold no JSON")
+        return
     try:
-        return _record(number, DECODER.decode(line.lstrip("\ufeff")), line)
+        while start < len(line):
+            value, end = DECODER.raw_decode(line, start)
+            if not isinstance(value, dict):
+                yield _record(number, value, "")
+                return
+            yield _record(number, value, line[start:end])
+            start = _after_space(line, end)
     except json.JSONDecodeError as error:
-        return Record(number, {}, error=f"it is invalid JSON at character {error.pos + 1}")
+        yield Record(number, {}, error=f"it is invalid JSON at character {error.pos + 1}")
     except ValueError:  # Python's own limit on digits.
-        return Record(number, {}, error="a number is too long")
+        yield Record(number, {}, error="a number is too long")
+
+
+def _after_space(text: str, position: int) -> int:
+    return BETWEEN_VALUES.match(text, position).end()  # type: ignore[union-attr]
 
 
 def _document(file: OpenFile, text: str) -> Iterator[Record]:
     """The values at the top, or the elements of those that are arrays, one at a time."""
     number, start, is_in_array = 1, 0, False
     while True:
-        start = BETWEEN_VALUES.match(text, start).end()  # type: ignore[union-attr]
+        start = _after_space(text, start)
         if text.startswith("]" if is_in_array else "[", start):
             start, is_in_array = start + 1, not is_in_array
             continue

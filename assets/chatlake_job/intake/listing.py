@@ -7,14 +7,15 @@ from dataclasses import dataclass
 
 from pyspark.sql import SparkSession
 
-from ..file_names import BEDROCK_MARKER, export_of, format_of
+from ..file_names import BEDROCK_MARKER, export_of, format_of, is_hidden
 from ..options import Options
 from ..refusal import Refusal, quoted, some
 from ..storage import Storage
 from ..tables import CHATS, EXPORTS, ORGANIZATIONS, USERS, Export
 from . import sources
+from .converters import UsersConverter, read_converter
 from .files import RawFile
-from .timestamp_format import check_timestamp_format
+from .timestamp_format import check_time_zone, check_timestamp_format
 
 
 @dataclass(frozen=True)
@@ -23,36 +24,45 @@ class Listing:
     warnings: list[str]
     # Why to refuse, if no file holds conversations and the tables need one.
     missing: str | None
+    converter: UsersConverter | None
 
 
 def list_files(spark: SparkSession, options: Options, skip_archived: bool = False) -> Listing:
     _check_encoding(options.encoding)
+    check_time_zone(options.time_zone)
     check_timestamp_format(spark, options.timestamp_format)
     sources.check_options(options)
     storage = Storage(spark)
-    stored = storage.files(options.raw, skip_archived)
+    converter = read_converter(storage, options.converter) if options.converter else None
+    stored = storage.all_files(options.raw, skip_archived)
     if options.manifest:
         listed = set(json.loads(storage.read(options.manifest)))
         stored = [file for file in stored if file.name in listed]
 
-    owned = [
-        RawFile(**vars(file), export=export)
-        for file in stored
-        if BEDROCK_MARKER not in file.name and (export := _owner(file.name, options))
-    ]
-    files, warnings = [], []
+    files: list[RawFile] = []
+    left_out: dict[str, list[str]] = {}
+    for file in stored:
+        export = _owner(file.name, options)
+        if why := _why_left_out(file.name, export):
+            left_out.setdefault(why, []).append(file.name)
+        elif export and not is_hidden(file.name) and BEDROCK_MARKER not in file.name:
+            files.append(RawFile(**vars(file), export=export))
     for export in sources.exports(options):
-        own = [file for file in owned if file.export is export]
-        readable = [file for file in own if format_of(file.name)]
-        if others := [file.name for file in own if not format_of(file.name)]:
-            warnings.append(
-                f"{export.name}: left out what is not named as CSV, JSON or Parquet: {some(others)}"
-            )
-        _check_not_empty(readable, options)
-        files += readable
+        _check_not_empty([file for file in files if file.export is export], options)
     has_chats = any(file.export is sources.exports(options)[-1] for file in files)
-    missing = None if has_chats else _missing([file.name for file in stored], options)
-    return Listing(files, warnings, missing)
+    visible = [file.name for file in stored if not is_hidden(file.name)]
+    warnings = [f"files left out, as {why}: {some(names)}" for why, names in left_out.items()]
+    return Listing(files, warnings, None if has_chats else _missing(visible, options), converter)
+
+
+def _why_left_out(name: str, export: Export | None) -> str | None:
+    """None also for the markers that tools leave, such as _SUCCESS."""
+    if is_hidden(name) or BEDROCK_MARKER in name:
+        is_data = format_of(name) and not name.startswith(".") and "/." not in name
+        return "their names or their folders' start with _" if is_data else None
+    if not format_of(name):
+        return "they are not named as records in CSV, JSON or Parquet"
+    return None if export else f"they are not named {CHATS.name}, organizations or users"
 
 
 def _check_encoding(encoding: str) -> None:
@@ -68,7 +78,10 @@ def _check_encoding(encoding: str) -> None:
 def _owner(name: str, options: Options) -> Export | None:
     """An export is a file of its name, or a folder. With another source the rest are its files."""
     export = EXPORTS.get(export_of(name) or "")
-    if options.source == "exports" or export in (ORGANIZATIONS, USERS):
+    if options.source == "exports":
+        return export
+    # A log may have a folder for each day, and in that one named users.
+    if export and export in (ORGANIZATIONS, USERS) and f"/{export.name}/" not in name.lower():
         return export
     return sources.exports(options)[-1]
 
@@ -89,7 +102,7 @@ def _missing(names: list[str], options: Options) -> str:
             if is_bedrock
             else f"Add {CHATS.name}.csv, .jsonl, .json or .parquet, or a folder {CHATS.name}/ of "
             "such files. For files of other names, set source (--source) to chats, messages, "
-            "bedrock, litellm or otel."
+            "calls, bedrock, litellm or otel."
         )
     )
 

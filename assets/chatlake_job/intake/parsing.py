@@ -6,7 +6,7 @@ import gzip
 import json
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pyarrow as pa
@@ -17,9 +17,12 @@ from ..refusal import Refusal
 from ..storage import StoredFile
 from ..tables import BOOLEAN, MESSAGE_LIST, TEXT_MAP, TIMESTAMP, Export
 from . import csv, json_records, parquet_records, sources
+from .cells import Timestamp
+from .converters import UsersConverter
+from .envelopes import unwrap
 from .fields import Fields
 from .files import FileNotes, OpenFile, Record
-from .validation import Timestamp, Validator
+from .validation import Validator
 
 # A format is one function from a file to its records.
 FORMATS: dict[str | None, Callable[[OpenFile], Iterator[Record]]] = {
@@ -43,12 +46,14 @@ ARROW_TYPES = {
 class Parser:
     export: Export
     options: Options
+    converter: UsersConverter | None = None
 
     @property
     def schema(self) -> pa.Schema:
         """Each file's rows are followed by one that has only its `notes`, as JSON."""
         columns = [
-            (n, ARROW_TYPES.get(kind, pa.string())) for n, kind in self.export.columns.items()
+            (name, pa.int8() if name == "feedback" else ARROW_TYPES.get(kind, pa.string()))
+            for name, kind in self.export.columns.items()
         ]
         texts = [(name, pa.string()) for name in ("change", "column", "reason", "notes")]
         return pa.schema([("file", pa.string()), ("record", pa.int64()), *columns, *texts])
@@ -67,11 +72,17 @@ class Parser:
     def rows(self, stored: StoredFile) -> Iterator[dict[str, Any]]:
         name, notes = stored.name, FileNotes()
         source = sources.source_of(self.export, self.options)
-        fields = Fields(source.paths, source.required, name)
+        own = [self.converter] if self.converter else []
+        source = replace(source, converters=(unwrap, *own, *source.converters))
+        fields = Fields(
+            source.paths, [f for f in source.required if f not in source.inferred], name
+        )
         try:
             with stored.open() as stream:
                 file = OpenFile(self.export, name, stream, fields, self.options, notes)
-                yield from Validator(file, source).rows(FORMATS[format_of(name)](file))
+                # Before a converter, a file's columns may be any.
+                raw = replace(file, fields=Fields({}, (), name)) if self.converter else file
+                yield from Validator(file, source).rows(FORMATS[format_of(name)](raw))
         except Refusal as refusal:
             notes.refusal = str(refusal)
         except RecursionError:

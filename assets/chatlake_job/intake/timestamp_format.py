@@ -1,18 +1,35 @@
-"""The user's own pattern for timestamps."""
+"""The user's own pattern and time zone for timestamps."""
 
 from __future__ import annotations
 
 import re
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pyspark.sql import SparkSession
 from pyspark.sql import functions as F
 
-from ..refusal import Refusal
+from ..refusal import Refusal, quoted
 
 DAY_FIRST, MONTH_FIRST = "day first", "month first"
 FORMAT_ADVICE = "Set timestampFormat (--timestamp-format), such as dd/MM/yyyy or MM/dd/yyyy."
 # No two of its fields are equal, and its hour is one that a 12-hour clock writes otherwise.
 PROBE = "2025-03-14 13:05:09"
+
+
+def check_time_zone(name: str | None) -> None:
+    try:
+        if name:
+            ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise Refusal(
+            f"timeZone {quoted(name or '')} is unknown. Use a name such as Europe/Berlin."
+        ) from None
+
+
+def has_local_time(pattern: str) -> bool:
+    """Whether it reads a time of day, and no zone."""
+    letters = set(re.sub(r"'[^']*'", "", pattern))
+    return not letters.isdisjoint("HhKk") and letters.isdisjoint("VzOXxZ") and "'Z'" not in pattern
 
 
 def check_timestamp_format(spark: SparkSession, pattern: str | None) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from decimal import Decimal
 from typing import Any
 
 from ..refusal import quoted
@@ -15,11 +16,12 @@ BOOLEANS = {
     **dict.fromkeys(("false", "f", "no", "0"), False),
 }
 THUMBS = {
-    **BOOLEANS,
-    **dict.fromkeys("up thumbsup upvote like liked good positive helpful 👍".split(), True),
-    **dict.fromkeys("down thumbsdown downvote dislike disliked bad negative -1 👎".split(), False),
-    **dict.fromkeys(("unhelpful", "nothelpful"), False),
-    **dict.fromkeys(("none", "neutral"), None),
+    **{spelled: 1 if value else -1 for spelled, value in BOOLEANS.items()},
+    **dict.fromkeys("up thumbsup upvote like liked good positive helpful 👍".split(), 1),
+    **dict.fromkeys("down thumbsdown downvote dislike disliked bad negative -1 👎".split(), -1),
+    **dict.fromkeys(("unhelpful", "nothelpful"), -1),
+    **dict.fromkeys(("none", "neutral", "{}"), None),
+    "0": 0,
 }
 WORD_OR_DATE = re.compile(r"[A-Za-z ]{1,12}|[-+\d\s:./,TZ]+(\s\w{2,4})?")
 # What belongs in another cell than a password's: nothing, a boolean, a date or an address.
@@ -35,6 +37,25 @@ def as_text(value: Any) -> str:
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     # JSON can spell half of a surrogate pair. UTF-8 cannot, so it stays spelled out.
     return text.encode(errors="backslashreplace").decode()
+
+
+def as_json_value(value: Any) -> Any:
+    """A value of Parquet's or of Python's, as JSON would hold it."""
+    if isinstance(value, dict):
+        return {str(name): as_json_value(inner) for name, inner in value.items()}
+    if isinstance(value, (list, tuple)):
+        is_map = bool(value) and isinstance(value[0], tuple)
+        return as_json_value(dict(value)) if is_map else [as_json_value(inner) for inner in value]
+    if isinstance(value, bytes):
+        try:
+            return value.decode()
+        except UnicodeDecodeError:
+            return value.hex()
+    if isinstance(value, Decimal):
+        return f"{value:f}"  # str gives 0E-9 for a zero.
+    if isinstance(value, float) and value != value:
+        return None
+    return value if isinstance(value, (str, int, float, type(None))) else str(value)
 
 
 def thumb_key(text: str) -> str:

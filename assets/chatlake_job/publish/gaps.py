@@ -8,6 +8,7 @@ from ..iceberg.lake import Lake
 from ..iceberg.metadata import Json
 from ..tables import TABLES
 from ..topics.ranking import FIXED
+from .chats import printable
 
 MOST_LISTED, MOST_PRINTED = 50, 10
 HEADINGS = {"gaps": "What to fix", "fixed": "Fixed"}
@@ -37,9 +38,9 @@ def print_gaps(lake: Lake, listed: dict[str, list[Json]], with_questions: bool) 
         if gaps:
             print(f"\n{HEADINGS[key]}")
         for gap in gaps[:MOST_PRINTED]:
-            print(f"  {_printable(gap['text'])}")
+            print(f"  {printable(gap['text'])}")
             if question := questions.get(gap["topicId"]):
-                print(f'      "{_printable(question)}"')
+                print(f'      "{printable(question)}"')
         if more := len(gaps[MOST_PRINTED:]):
             print(f"  The summary has {more} more.")
 
@@ -68,8 +69,3 @@ def _in_words(gap: Row) -> str:
     if gap.state != FIXED:
         words += f"; {gap.people:,} {'person' if gap.people == 1 else 'people'}"
     return f"{words}; a typical topic has {gap.usual_rate:.0%}"
-
-
-def _printable(text: str) -> str:
-    """Users' words must not steer a terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)

@@ -9,6 +9,7 @@ from ..iceberg.lake import Lake
 from ..options import Options
 from ..storage import Storage
 from ..tables import REJECTED_ROWS, TABLES
+from .chats import print_chats
 from .gaps import listed_gaps, print_gaps
 
 TOP_WORDS = 10
@@ -27,6 +28,8 @@ def publish_summary(
 
     for title, pairs in (("Rows", row_counts.items()), ("Top words", top_words)):
         print(f"\n{title}", *(f"{count:>12,}  {name}" for name, count in pairs), sep="\n")
+    if options.show_chats:
+        print_chats(lake, options.show_chats)
     for warning in shown:
         print(f"Warning: {warning}")
     gaps = listed_gaps(lake)

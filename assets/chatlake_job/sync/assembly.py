@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
-from datetime import date
-from itertools import groupby, islice
-from operator import itemgetter
+from datetime import date, timedelta
+from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 import pyarrow as pa
@@ -18,18 +18,22 @@ from ..options import CALL_LOGS, Options
 from ..session import cached
 from ..tables import CHAT_RECORDS, CHATS, MESSAGE_LIST
 from . import index
-from .linking import Call, Link, link
+from .calls import (
+    PERIOD,
+    PERIOD_DAYS,
+    TRACED_SOURCES,
+    batches_of,
+    linked_calls,
+    rows_in,
+    said,
+    with_trace_tags,
+)
+from .ordering import Message, in_order
 
 # Raise it when the same records give other chats than before.
-VERSION = 2
+VERSION = 3
 
-SAID = "array<struct<role: string, content: string>>"
-LINKS = "id string, chat_id string, sequence bigint, repeated bigint, has_new_reply boolean"
-BATCH_ROWS = 10_000
-# A call with no chat id is linked to those of its own period and of the one before. So periods are
-# linked in separate tasks, and a new day leaves the old ones alone.
-PERIOD_DAYS = 3
-PERIOD = f"(datediff({day_of(CHAT_RECORDS)}, DATE '0001-01-01') + 1) div {PERIOD_DAYS}"
+ONE_DAY = timedelta(days=1)
 # For lineage: the columns of chat_records that each of a chat's comes from.
 ASSEMBLED_FROM = {
     "id": ("chat_id", "id"),
@@ -51,9 +55,9 @@ def assemble(lake: Lake, options: Options) -> None:
     since = stored["records"] if stored.get("version") == VERSION else None
     changed_days = lake.metadata(CHAT_RECORDS).days_changed_since(since)
     if options.rebuild or changed_days is None:
-        lake.overwrite(CHATS, _assembled(lake, options, lake.read(CHAT_RECORDS)), state=state)
+        lake.overwrite(CHATS, _assembled(lake, options, _records(lake, options)), state=state)
         return
-    ids, records, days = affected(lake, since, changed_days)
+    ids, records, days = affected(lake, options, since, changed_days)
     replaced = lake.read(CHATS).where(on_days(CHATS, days)).join(ids, "id", "left_semi")
     with cached(_assembled(lake, options, records).join(ids, "id", "left_semi")) as chats:
         days = _differing_days(chats, replaced)
@@ -62,11 +66,16 @@ def assemble(lake: Lake, options: Options) -> None:
 
 
 def affected(
-    lake: Lake, since: int | None, changed_days: Collection[date]
+    lake: Lake, options: Options, since: int | None, changed_days: Collection[date]
 ) -> tuple[DataFrame, DataFrame, set[date]]:
     """The ids of the chats that may have changed, the records that they need, and their days."""
-    records = lake.read(CHAT_RECORDS)
-    now_or_before = records.union(lake.read(CHAT_RECORDS, since))
+    if options.source in TRACED_SOURCES:  # The calls of a span with tags may lie past midnight.
+        changed_days = {
+            *changed_days,
+            *(min(d, date.max - ONE_DAY) + ONE_DAY for d in changed_days),
+        }
+    records = _records(lake, options)
+    now_or_before = records.union(_records(lake, options, since))
     changed = now_or_before.where(on_days(CHAT_RECORDS, changed_days))
     changed = changed.union(_with_files(records, changed.where("is_body")))
     periods = _values(changed.where("chat_id IS NULL AND is_body IS NULL"), PERIOD)
@@ -85,6 +94,10 @@ def affected(
     bodies = records.where("is_body").join(files, "id", "left_semi")
     body_days = _values(bodies, day_of(CHAT_RECORDS))
     return ids, needed.union(bodies.where(on_days(CHAT_RECORDS, body_days))), days
+
+
+def _records(lake: Lake, options: Options, snapshot_id: int | None = None) -> DataFrame:
+    return with_trace_tags(lake.read(CHAT_RECORDS, snapshot_id), options)
 
 
 def _with_files(records: DataFrame, bodies: DataFrame) -> DataFrame:
@@ -129,67 +142,29 @@ def _differing_days(new: DataFrame, old: DataFrame) -> set[date]:
 
 
 def _of_messages(lake: Lake, records: DataFrame) -> DataFrame:
-    """Messages of the same moment go by their ids if those are numbers, and then by their place."""
+    key = ["chat_id", "id"]
     places = lake.read(index.INDEX).where(f"export = '{CHAT_RECORDS.name}' AND {index.IS_CURRENT}")
-    return records.join(places.select("id", "file", "record"), "id", "left").withColumns(
-        {
-            "sequence": F.expr("struct(created_at, try_cast(id AS bigint), file, record)"),
-            "messages": _messages("conversation"),
-        }
+    records = records.withColumn("messages", F.concat(said("conversation"), said("reply")))
+    keys = records.join(places.select(*key, "file", "record"), key, "left").selectExpr(
+        *key,
+        "coalesce(node_id, id) AS node_id",
+        "parent_id",
+        "unix_micros(created_at) AS time",
+        "try_cast(id AS bigint) AS number",
+        "array_contains(messages.role, 'user') AS is_question",
+        "array_contains(messages.role, 'assistant') AS is_reply",
+        *("file", "record"),
     )
+    order = ("chat_id", "time", "number", "file", "record")
+    ordered = keys.repartition("chat_id").sortWithinPartitions(*order).select(*Message._fields)
+    sequences = ordered.mapInArrow(_sequences, "chat_id string, id string, sequence bigint")
+    return records.join(sequences, key, "inner")
 
 
-def linked_calls(records: DataFrame, period: str = PERIOD) -> DataFrame:
-    """Each call with the id of its chat, also if it names none."""
-    calls = _with_bodies(records).withColumns(
-        {"request": _messages("conversation"), "reply": _messages("reply")}
-    )
-    owner = F.expr("IF(chat_id IS NULL, array(organization_id, user_id), array(chat_id))")
-    # A task links one period's calls, and first goes through those of the period before.
-    periods = f"IF(chat_id IS NULL, array({period}, {period} + 1), array(0))"
-    keys = calls.selectExpr("*", f"explode({periods}) AS period").select(
-        F.struct(owner.alias("owner"), "period").alias("owner"),
-        F.expr(f"chat_id IS NULL AND period != {period} AS is_earlier"),
-        "id",
-        "chat_id",
-        F.unix_seconds("created_at").alias("seconds"),
-        *(_keys(column).alias(column) for column in ("request", "reply")),
-        "created_at",
-    )
-    # Bedrock's times are whole seconds. Within one, the shorter history and the failure come first.
-    order = ("owner", "created_at", F.size("request"), F.size("reply"), "id")
-    ordered = keys.repartition("owner").sortWithinPartitions(*order).drop("created_at")
-    linked = calls.drop("chat_id").join(ordered.mapInArrow(_link, LINKS), "id", "inner")
-    added = "concat(slice(request, repeated + 1, size(request)), IF(has_new_reply, reply, array()))"
-    return linked.withColumn("messages", F.expr(added))
-
-
-def _with_bodies(records: DataFrame) -> DataFrame:
-    """The calls, with the bodies that came as files of their own. A call waits for its request."""
-    calls, bodies = records.where("is_body IS NULL"), records.where("is_body")
-    requests = bodies.selectExpr("id AS conversation_file", "conversation AS body")
-    replies = bodies.selectExpr("id AS reply_file", "reply AS reply_body", "failure AS blocked")
-    joined = calls.join(requests, "conversation_file", "left").join(replies, "reply_file", "left")
-    return joined.withColumns(
-        {
-            "conversation": F.coalesce("conversation", "body"),
-            "reply": F.coalesce("reply_body", "reply", F.lit("[]")),
-            "failure": F.coalesce("failure", "blocked"),
-        }
-    ).where("conversation IS NOT NULL")
-
-
-def _link(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    rows = (row for batch in batches for row in zip(*batch.to_pydict().values()))
-    calls = (
-        (owner, Call(id, chat_id, seconds, tuple(request), tuple(reply), is_earlier))
-        for owner, is_earlier, id, chat_id, seconds, request, reply in rows
-    )
-    links = (
-        found for _, own in groupby(calls, itemgetter(0)) for found in link(map(itemgetter(1), own))
-    )
-    while batch := list(islice(links, BATCH_ROWS)):
-        yield pa.RecordBatch.from_pydict(dict(zip(Link._fields, map(list, zip(*batch)))))
+def _sequences(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    chats = groupby(map(Message._make, rows_in(batches)), attrgetter("chat_id"))
+    rows = ((*m[:2], n) for _, own in chats for n, m in enumerate(in_order(list(own))))
+    yield from batches_of(rows, ("chat_id", "id", "sequence"))
 
 
 def _chats(pieces: DataFrame) -> DataFrame:
@@ -198,11 +173,11 @@ def _chats(pieces: DataFrame) -> DataFrame:
     def of_first(column: str, pick: str = "min_by") -> Column:
         return F.expr(f"{pick}({column}, IF({column} IS NULL, NULL, sequence)) AS {column}")
 
-    in_order = "sort_array(collect_list(struct(sequence, messages))).messages"
+    ordered = "sort_array(collect_list(struct(sequence, messages))).messages"
     chats = pieces.groupBy(F.col("chat_id").alias("id")).agg(
         F.min("created_at").alias("created_at"),
         F.expr("max(coalesce(updated_at, created_at)) AS updated_at"),
-        F.expr(f"flatten({in_order}) AS said"),
+        F.expr(f"flatten({ordered}) AS said"),
         *map(of_first, ("organization_id", "user_id", "attributes")),
         of_first("model", pick="max_by"),
         # One thumb down outweighs any thumbs up. A failed call that was retried is no failure.
@@ -216,11 +191,3 @@ def _chats(pieces: DataFrame) -> DataFrame:
         "CAST(NULL AS timestamp) AS deleted_at",
         "CAST(NULL AS string) AS preview",
     ).drop("said")
-
-
-def _messages(column: str) -> Column:
-    return F.from_json(column, SAID)
-
-
-def _keys(column: str) -> Column:
-    return F.expr(f"transform({column}, m -> concat(m.role, ':', xxhash64(m.content)))")

@@ -8,12 +8,11 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from .. import intake
-from ..iceberg.days import on_days
 from ..iceberg.lake import Lake
 from ..iceberg.maintenance import is_purge_due
 from ..options import CALL_LOGS, Options
-from ..refusal import QUOTED, Refusal, place, quoted, some
-from ..tables import CHAT_RECORDS, CHATS, EXPORTS, ORGANIZATIONS, Export
+from ..refusal import QUOTED, Refusal, place, some
+from ..tables import CHAT_RECORDS, CHATS, EXPORTS, Export
 from .files import Files
 from .index import IS_LOST, Changes
 
@@ -110,19 +109,3 @@ def _check_same_kind_of_source(lake: Lake, options: Options, files: Files) -> No
             "from another kind of source. To replace them, run once with keepHistory set to false "
             "(--no-keep-history) and allowEmpty set to true (--allow-empty)."
         )
-
-
-def organization_warnings(lake: Lake, since: int | None) -> list[str]:
-    """A tool that takes ids for numbers writes 7.0 for 7, and the chats then match no name."""
-    if not lake.row_count(ORGANIZATIONS):
-        return []
-    days = lake.metadata(CHATS).days_changed_since(since) or None
-    chats = lake.read(CHATS).where(on_days(CHATS, days)).selectExpr("organization_id AS id")
-    unknown = chats.join(lake.read(ORGANIZATIONS), "id", "left_anti")
-    ((count, example),) = unknown.selectExpr("count(id)", "min(id)").collect()
-    if not count:
-        return []
-    return [
-        f"chats whose organization is not in {ORGANIZATIONS.name}: {count:,}, "
-        f"such as those of {quoted(example)}"
-    ]

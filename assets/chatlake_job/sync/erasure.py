@@ -25,7 +25,7 @@ from ..refusal import QUOTED, Refusal
 from ..session import local_rows
 from ..storage import Storage
 from ..tables import CHAT_RECORDS, CHATS, ORGANIZATIONS, TABLES, USERS
-from .assembly import linked_calls
+from .calls import linked_calls, with_trace_tags
 
 ERASED = TABLES["state_erased"]
 KEY = re.compile(r"(chat|organization|user)/[0-9a-f]{64}")
@@ -33,13 +33,10 @@ KEY = re.compile(r"(chat|organization|user)/[0-9a-f]{64}")
 # The kind of id in each column of an export.
 ID_KINDS = {ORGANIZATIONS: "organization", USERS: "user", CHATS: "chat", CHAT_RECORDS: "record"}
 OWNERS = {"organization_id": "organization", "user_id": "user"}
-# What goes when a record does: its whole chat, and the bodies that Bedrock stored apart.
-PARTS = {
-    CHATS: {"id": "chat"},
-    CHAT_RECORDS: {
-        "chat_id": "chat",
-        **dict.fromkeys(("id", "conversation_file", "reply_file"), "record"),
-    },
+# What goes when a call does: its whole chat, and the bodies that Bedrock stored apart.
+CALL_PARTS = {
+    "chat_id": "chat",
+    **dict.fromkeys(("id", "conversation_file", "reply_file"), "record"),
 }
 
 
@@ -70,19 +67,21 @@ def find_keys(
     export = intake.exports(options)[-1]
     # A new record may lead to the stored ones of its chat, but a new chat to no stored chat.
     frames = [lake.read(export) if is_full or export is CHAT_RECORDS else lake.empty(export), *read]
-    has_chats = any(key.startswith("chat/") for key in erasures.keys)
-    owners = OWNERS
-    if options.source in CALL_LOGS and is_full and has_chats:
-        # A chat with no id of its own is named after one of its calls. All that share its history
-        # must go, whatever their period.
-        frames += [linked_calls(frame.dropDuplicates(["id"]), period="0") for frame in frames]
-        owners = OWNERS | {"id": "chat"}
-    parts = PARTS[export]
-    records = reduce(DataFrame.union, (frame.select(*OWNERS, *parts) for frame in frames))
+    records = reduce(DataFrame.union, (frame.select(*export.columns) for frame in frames))
+    if options.source not in CALL_LOGS:
+        # A message goes by its chat alone, as other chats may have its id too.
+        return _followed(keys, records, OWNERS, {"id" if export is CHATS else "chat_id": "chat"})
 
+    owners, frames = OWNERS, [with_trace_tags(records, options)]
+    if is_full and any(key.startswith("chat/") for key in erasures.keys):
+        # A chat with no id of its own is named after one of its calls. All that share its history
+        # must go, however much later.
+        calls = frames[0].dropDuplicates(["id"])
+        frames += [linked_calls(calls), linked_calls(calls, is_wide=True)]
+        owners = OWNERS | {"id": "chat"}
+    records = reduce(DataFrame.union, (frame.select(*OWNERS, *CALL_PARTS) for frame in frames))
     # From an owner to the chats, and from those to their other records.
-    keys = _followed(keys, records, owners, parts)
-    return _followed(keys, records, parts, parts) if export is CHAT_RECORDS else keys
+    return _followed(_followed(keys, records, owners, CALL_PARTS), records, CALL_PARTS, CALL_PARTS)
 
 
 def marked(entries: DataFrame, keys: DataFrame | None) -> DataFrame:
@@ -90,6 +89,7 @@ def marked(entries: DataFrame, keys: DataFrame | None) -> DataFrame:
     if keys is None:
         return entries.withColumn("is_erased", F.lit(False))
     own_keys = [F.when(F.col("export") == e.name, _key(kind, "id")) for e, kind in ID_KINDS.items()]
+    own_keys.insert(0, _key("chat", "chat_id"))
     erased = keys.select(F.col("key").alias("erased")).distinct()
     found = entries.join(erased, F.coalesce(*own_keys) == F.col("erased"), "left")
     is_erased = F.col("erased").isNotNull()

@@ -38,6 +38,7 @@ class Files:
     changed: set[str]  # Those that are new, or have other content than when they were landed.
     gone: list[str]  # Those that the last run saw, and that are no longer there.
     outdated_records: int  # How many records the changed and gone ones used to have.
+    has_minus_one: bool  # Whether a file has ever had that among its thumbs, by these settings.
 
     @property
     def to_read(self) -> list[RawFile]:
@@ -50,7 +51,7 @@ def compare_files(lake: Lake, options: Options) -> Files:
     erasures = list_erasures(lake.spark, options)
     rules = {
         "version": intake.VERSION,
-        "settings": fingerprint(intake.settings(options)),
+        "settings": fingerprint(intake.settings(options, listing)),
         "erasures": fingerprint(erasures.keys),
     }
     reason = _full_run_reason(lake, options, rules, history)
@@ -63,8 +64,10 @@ def compare_files(lake: Lake, options: Options) -> Files:
     landed = {row.file: _notes(row) for row in stored if row.file in same and not reason}
     gone = [row.file for row in stored if row.file not in versions]
     outdated = sum(row.records or 0 for row in stored if row.file not in same)
+    state, changed = lake.metadata(SOURCE_FILES).state, {*versions} - same
+    has_minus_one = state.get("settings") == rules["settings"] and bool(state.get("minusOne"))
     return Files(
-        listing, history, erasures, rules, reason, landed, {*versions} - same, gone, outdated
+        listing, history, erasures, rules, reason, landed, changed, gone, outdated, has_minus_one
     )
 
 
@@ -88,7 +91,7 @@ def record_files(
     state = (
         files.rules
         | files.history.state(bool(files.gone or kept_rows))
-        | {"tables": _snapshots(lake, options)}
+        | {"tables": _snapshots(lake, options), "minusOne": files.has_minus_one}
     )
     lake.overwrite(SOURCE_FILES, local_rows(lake.spark, rows, SOURCE_FILES.ddl), state=state)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import date
 from functools import partial, reduce
@@ -12,9 +12,11 @@ from pyspark.sql import functions as F
 from pyspark.sql import types as T
 from pyspark.sql.pandas.types import from_arrow_schema
 
+from .. import intake
 from ..iceberg.days import day_of
 from ..iceberg.lake import Lake
-from ..tables import EXPORTS, MESSAGE_LIST, TABLES, TEXT_MAP, Export
+from ..options import Options
+from ..tables import CHAT_RECORDS, EXPORTS, MESSAGE_LIST, TABLES, TEXT_MAP, Export
 from .settling import BAD, CURRENT, SUPERSEDED, TIED, VERDICT, settle_all
 
 INDEX = TABLES["state_source_rows"]
@@ -51,10 +53,10 @@ def digest(export: Export) -> str:
     return "xxhash64({})".format(", ".join(cells + [f"isnull({cell})" for cell in cells]))
 
 
-def entries(export: Export, records: DataFrame) -> DataFrame:
+def entries(export: Export, options: Options, records: DataFrame) -> DataFrame:
     """For records that intake has read. They have no status yet."""
     return records.selectExpr(
-        *_of_rows(export),
+        *_of_rows(export, options),
         "IF(reason IS NULL, id, NULL) AS id",
         "file",
         "record",
@@ -65,21 +67,24 @@ def entries(export: Export, records: DataFrame) -> DataFrame:
     )
 
 
-def from_tables(lake: Lake, exports: Sequence[Export]) -> DataFrame:
+def from_tables(lake: Lake, options: Options) -> DataFrame:
     """For a full run, which trusts the tables, and the index only for where a row came from."""
     stored = lake.read(INDEX).withColumn("day", F.expr(f"coalesce(day, {NO_DAY})"))
     entries = []
-    for export in exports:
+    for export in intake.exports(options):
         own = stored.where(f"export = '{export.name}'")
         # A row with no entry was landed by a killed run, unless someone else has put it there.
         is_foreign = lake.metadata(export).was_changed_by_others and lake.row_count(INDEX)
-        row = "id AS row" if is_foreign else "struct(id, updated_at) AS row"
+        # Format version 2 names no chats.
+        has_chats = export is CHAT_RECORDS and not own.where("chat_id IS NOT NULL").isEmpty()
+        key = ["id", *["chat_id"] * has_chats, *["updated_at"] * (not is_foreign)]
+        row = f"struct({', '.join(key)}) AS row"
         # Format version 1 has no status.
         places = own.where(f"coalesce({IS_CURRENT}, true)").selectExpr(
             row, "file", "record", "change"
         )
         held = lake.read(export).where("id IS NOT NULL")
-        held = held.selectExpr(row, *_of_rows(export), "id", f"'{CURRENT}' AS status")
+        held = held.selectExpr(row, *_of_rows(export, options), "id", f"'{CURRENT}' AS status")
         held = held.join(places.dropDuplicates(["row"]), "row", "inner" if is_foreign else "left")
         entries += [
             held.drop("row").fillna({"file": "", "record": 0}),
@@ -95,7 +100,7 @@ def settled(entries: DataFrame, forced: Collection[str]) -> DataFrame:
     # Bad rows have no id, and would otherwise all go to one task.
     spread = rows.repartition(F.expr("coalesce(id, record)"))
     # Spark sorts by a key's first eight bytes, which ids often share.
-    ordered = spread.sortWithinPartitions(F.xxhash64("id"), *KEY)
+    ordered = spread.sortWithinPartitions(F.xxhash64("id"), *KEY, "chat_id")
     schema = T.StructType([*rows.schema, *from_arrow_schema(VERDICT)])
     return ordered.mapInArrow(partial(settle_all, forced=forced), schema)
 
@@ -128,10 +133,12 @@ def rejected(entries: DataFrame) -> DataFrame:
     )
 
 
-def _of_rows(export: Export) -> list[str]:
+def _of_rows(export: Export, options: Options) -> list[str]:
+    is_message = export is CHAT_RECORDS and options.source == "messages"
     day = f"coalesce({day_of(export)}, {NO_DAY})" if export.partitioned_by else NO_DAY
     return [
         f"'{export.name}' AS export",
+        "chat_id" if is_message else "CAST(NULL AS string) AS chat_id",
         "updated_at",
         f"{day} AS day",
         f"{digest(export)} AS digest",

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from datetime import date
 from functools import reduce
 from typing import NamedTuple
@@ -15,12 +16,12 @@ from pyspark.sql import functions as F
 from .. import intake
 from ..iceberg.days import on_days
 from ..iceberg.lake import Lake
-from ..intake import RawFile
+from ..intake import RawFile, Reading
 from ..options import Options
 from ..session import cached, local_rows, task_count
 from ..storage import COMPRESSION_RATIO
 from ..tables import CHAT_RECORDS, CHATS, REJECTED_ROWS, Export, Table
-from . import checks, erasure, index, upgrade
+from . import checks, erasure, index, readability, upgrade
 from .assembly import assemble, waiting_warnings
 from .files import Files, compare_files, is_of_other_release, record_files
 from .index import INDEX, KEY, Changes
@@ -46,19 +47,22 @@ class Landing:
         self.changes: dict[str, Changes] = {}  # By export. Empty if no file has changed.
         self.writes: list[Write] = []
         self.warnings: list[str] = []
-        self._records: dict[Export, list[DataFrame]] = {export: [] for export in self.exports}
+        self._readings: dict[Export, list[Reading]] = {export: [] for export in self.exports}
 
     def plan(self) -> None:
-        lake, options, files = self._lake, self.options, self.files
-        self._read(files.to_read)
+        self._read(self.files.to_read)
+        self._note_minus_one()
+        lake, options, files, chats = self._lake, self.options, self.files, self.exports[-1]
+        notes = [self.notes[file.name] for file in files.to_read if file.export is chats]
         if files.full_run_reason:
-            own = [self.notes[f.name] for f in files.listing.files if f.export is self.exports[-1]]
-            intake.check_named_fields(options, own)
+            intake.check_named_fields(options, notes)
         forced = [export.name for export in self.exports if self._is_forced(export)]
         settled = self._caches.enter_context(cached(index.settled(self._entries(), forced)))
         self.changes = index.changes_of(settled)
         rejected = sum(changes.rejected for changes in self.changes.values())
         checks.check_bad_rows(index.rejected(settled), rejected, options.max_bad_rows)
+        readability.check_has_chats(lake, options, files, notes)
+        readability.check_roles(lake, chats, files, notes, self._records(chats))
         self.warnings += checks.check_losses(lake, options, files, settled, self.changes)
 
         # The longest write comes first, so that an interrupted run most likely changes nothing.
@@ -77,15 +81,28 @@ class Landing:
     def _read(self, files: Sequence[RawFile]) -> None:
         for export in self.exports:
             if own := [file for file in files if file.export is export]:
-                reading = intake.read(self._lake.spark, export, own, self.options)
-                records, notes = self._caches.enter_context(reading)
-                self._records[export].append(records)
-                self.notes.update(notes)
+                converter = self.files.listing.converter if export is self.exports[-1] else None
+                parser = intake.Parser(export, self.options, converter)
+                reading = self._caches.enter_context(intake.read(self._lake.spark, parser, own))
+                self._readings[export].append(reading)
+                self.notes.update(reading.notes)
+
+    def _note_minus_one(self) -> None:
+        files = self.files
+        if not files.has_minus_one and any(note.has_minus_one for note in self.notes.values()):
+            self._read([file for file in files.listing.files if file.name in files.landed])
+            reason = files.full_run_reason or "a first thumb of -1 shows that 0 is no vote"
+            self.files = replace(files, has_minus_one=True, full_run_reason=reason, landed={})
+
+    def _records(self, export: Export) -> list[DataFrame]:
+        return [reading.rows(self.files.has_minus_one) for reading in self._readings[export]]
 
     def _entries(self) -> DataFrame:
         """The entries of the ids that this run touches, each with what has become of its file."""
         lake, files = self._lake, self.files
-        read = [index.entries(e, rows) for e, frames in self._records.items() for rows in frames]
+        read = [
+            index.entries(e, self.options, rows) for e in self.exports for rows in self._records(e)
+        ]
         new = reduce(DataFrame.unionByName, read or [lake.empty(INDEX).drop("version")])
         new = new.selectExpr("*", "true AS is_read", "false AS is_gone", "false AS is_dropped")
         stored = self._stored_entries()
@@ -104,7 +121,7 @@ class Landing:
     def _stored_entries(self) -> DataFrame:
         lake, files = self._lake, self.files
         is_rebuilt = files.full_run_reason and any(map(lake.row_count, (INDEX, *self.exports)))
-        stored = index.from_tables(lake, self.exports) if is_rebuilt else lake.read(INDEX)
+        stored = index.from_tables(lake, self.options) if is_rebuilt else lake.read(INDEX)
         if is_rebuilt or self._may_drop():
             listed = [(file.name, file.name in files.landed) for file in files.listing.files]
             listing = local_rows(lake.spark, listed, "file string, is_unchanged boolean")
@@ -128,7 +145,7 @@ class Landing:
         is_changed = lake.metadata(erasure.ERASED).was_changed_by_others
         if not (files.erasures.keys or lake.row_count(erasure.ERASED) or is_changed):
             return None
-        read, is_full = self._records[self.exports[-1]], bool(files.full_run_reason)
+        read, is_full = self._records(self.exports[-1]), bool(files.full_run_reason)
         keys = erasure.find_keys(lake, self.options, files.erasures, read, is_full)
         keys = self._caches.enter_context(cached(keys))
         # It comes first, since only the rows that are about to go may lead to these keys.
@@ -139,6 +156,8 @@ class Landing:
         """Whether to write the whole table, even where its rows seem right."""
         stored = self._lake.metadata(table)
         is_outdated = self.options.rebuild or is_of_other_release(self._lake)
+        if table is CHATS and self.files.full_run_reason:  # Its digests leave out the messages.
+            is_outdated |= stored.state != intake.message_settings(self.options)
         return is_outdated or stored.current is None or stored.was_changed_by_others
 
     def _mirror(self, export: Export, settled: DataFrame, changes: Changes) -> Write:
@@ -154,7 +173,7 @@ class Landing:
         if changes.added:
             again = set(changes.files_to_read)
             self._read([file for file in self.files.listing.files if file.name in again])
-            added = reduce(DataFrame.union, self._records[export])
+            added = reduce(DataFrame.union, self._records(export))
             # Usually every record that was read is wanted, and a join would only move text.
             if again or changes.added != changes.read:
                 added = added.join(own.where("is_added"), ["file", "record"], "left_semi")
@@ -201,19 +220,26 @@ def validate(lake: Lake, options: Options) -> Iterator[Landing]:
         else:
             rejected = lake.row_count(REJECTED_ROWS)
             checks.check_bad_rows(lake.read(REJECTED_ROWS), rejected, options.max_bad_rows)
+        files, reason = landing.files, landing.files.full_run_reason
         mode = f"Full run, as {reason}" if reason else "Incremental run"
         print(f"{mode}: {len(files.to_read):,} of {len(listed):,} files to read.")
         yield landing
 
 
-def commit(lake: Lake, landing: Landing) -> list[str]:
-    """Returns the warnings of all files, also of those that earlier runs have read."""
+def commit(lake: Lake, landing: Landing) -> tuple[list[str], list[str]]:
+    """Returns the warnings about the chats, and those of all files, also of earlier runs'."""
     options, files = landing.options, landing.files
-    before = lake.metadata(CHATS).last_change_id
+    had_chats = lake.row_count(CHATS)
     for write in landing.writes:
-        lake.overwrite(write.table, write.rows, write.days, None, write.is_clustered)
-    if CHATS in landing.exports and before and files.history.is_kept and is_of_other_release(lake):
-        upgrade.parse_stored_conversations(lake)
+        state = intake.message_settings(options) if write.table is CHATS else None
+        lake.overwrite(write.table, write.rows, write.days, state, write.is_clustered)
+    if (
+        CHATS in landing.exports
+        and had_chats
+        and files.history.is_kept
+        and is_of_other_release(lake)
+    ):
+        upgrade.parse_stored_conversations(lake, options)
     if landing.writes:
         kept_rows = sum(changes.kept for changes in landing.changes.values())
         record_files(lake, options, files, landing.notes, kept_rows)
@@ -223,11 +249,10 @@ def commit(lake: Lake, landing: Landing) -> list[str]:
     notes, skipped = [landing.notes[file.name] for file in files.listing.files], Counter[str]()
     for note in notes:
         skipped.update(note.counts)
-    return [
+    return readability.chat_warnings(lake), [
         *landing.warnings,
         *files.listing.warnings,
         *(f"{what}: {count:,}" for what, count in skipped.most_common()),
         *(warning for note in notes for warning in note.warnings),
         *(waiting_warnings(lake) if options.source == "bedrock" else ()),
-        *(checks.organization_warnings(lake, before) if landing.writes else ()),
     ]

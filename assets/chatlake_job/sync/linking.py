@@ -6,13 +6,21 @@ their text. This runs on the executors.
 
 from __future__ import annotations
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 # The same request after a call with no reply is a retry for this long, and then someone else's.
 RETRY_SECONDS = 3600
+# After a longer silence, a chat goes on only if nobody else is likely to have had its history.
+SILENCE_SECONDS = 12 * 3600
+# A reply this long, which no other chat has had, is no stock reply.
+TELLING_REPLY_LENGTH = 200
+CHATS_COMPARED = 200
+QUOTED_LENGTH = 100
 
 Keys = tuple[str, ...]
 
@@ -24,6 +32,13 @@ class Call(NamedTuple):
     request: Keys
     reply: Keys
     is_earlier: bool = False  # It is there only for later calls to continue, and gets no link.
+    has_failed: bool = False
+    trace_id: str | None = None
+    node_id: str | None = None  # Its response's id.
+    parent_id: str | None = None  # That of the response before, if the server keeps the history.
+    question: str = ""  # Its last question, or the two ends of that.
+    earlier_question: str = ""  # Likewise, the last one before its last message.
+    reply_length: int = 0
 
 
 class Link(NamedTuple):
@@ -34,6 +49,16 @@ class Link(NamedTuple):
     has_new_reply: bool
 
 
+class _Marks(NamedTuple):
+    """The ways to recognize a history, as hashes."""
+
+    whole: int
+    but_last_question: int
+    last_exchange: int
+    last_reply: int
+    questions: int
+
+
 @dataclass
 class _Chat:
     id: str
@@ -41,9 +66,12 @@ class _Chat:
     seconds: int = 0
     last_message: str | None = None
     last_request: int | None = None  # A hash, as all open chats are held in memory.
+    last_parent: str | None = None
+    question: str = ""
+    reply_length: int = 0
 
     def add(self, call: Call) -> Link:
-        is_repeat = hash(call.request) == self.last_request
+        is_repeat = (hash(call.request), call.parent_id) == (self.last_request, self.last_parent)
         if self.last_message is None:
             repeated = 0
         elif is_repeat:
@@ -51,15 +79,13 @@ class _Chat:
         elif self.last_message in call.request:
             repeated = len(call.request) - call.request[::-1].index(self.last_message)
         else:  # The application has reworded or left out the history, or a question was edited.
-            repeated = len(_history(call.request))
+            repeated = len(history_of(call.request))
         has_new_reply = not (is_repeat and call.reply[-1:] == (self.last_message,))
         added = call.request[repeated:] + (call.reply if has_new_reply else ())
         self.last_message = added[-1] if added else self.last_message
-        self.calls, self.seconds, self.last_request = (
-            self.calls + 1,
-            call.seconds,
-            hash(call.request),
-        )
+        self.calls, self.seconds = self.calls + 1, call.seconds
+        self.last_request, self.last_parent = hash(call.request), call.parent_id
+        self.question, self.reply_length = call.question, call.reply_length
         return Link(call.id, self.id, self.calls, repeated, has_new_reply)
 
 
@@ -71,9 +97,13 @@ class _UnnamedChats:
         # By each way to recognize a history: the chats that had it, and after how many calls.
         self._open: dict[int, list[tuple[_Chat, int]]] = defaultdict(list)
         self._passed: dict[int, _Chat] = {}  # By a whole history, for an edit or a second reply.
+        self._by_id: dict[str | None, _Chat] = {}  # By the id of a response or of a trace.
+        self._uses = Counter[str]()  # How often each text was a reply, or opened a request.
 
     def add(self, call: Call) -> Link:
-        chat = self._retried(call) or self._continued(_history(call.request)) or _Chat(call.id)
+        # A reply may be logged apart from its request.
+        named = self._by_id.get(call.parent_id or (None if call.request else call.trace_id))
+        chat = named or self._retried(call) or self._continued(call) or _Chat(call.id)
         link = chat.add(call)
         if not call.reply:
             self._unanswered[hash(call.request)] = chat
@@ -81,6 +111,8 @@ class _UnnamedChats:
         for mark in _marks(history):
             self._open[mark].append((chat, chat.calls))
         self._passed[hash(history)] = chat
+        self._uses.update((*call.request[:1], *call.reply[-1:]))
+        self._by_id.update((id, chat) for id in (call.node_id, call.trace_id) if id)
         return link
 
     def _retried(self, call: Call) -> _Chat | None:
@@ -95,25 +127,45 @@ class _UnnamedChats:
                 return chat
         return None
 
-    def _continued(self, history: Keys) -> _Chat | None:
-        if not history:
+    def _continued(self, call: Call) -> _Chat | None:
+        if not (history := history_of(call.request)):
             return None
-        whole, *partial = _marks(history)
-        chat = self._waiting([whole]) or self._passed.get(whole) or self._waiting(partial)
-        # The calls in between may be missing from the log.
-        while not chat and (history := _history(history[:-1])):
-            chat = self._waiting([hash(history)])
-        return chat
-
-    def _waiting(self, marks: list[int]) -> _Chat | None:
-        """The latest chat with such a history that has not gone on since."""
-        for mark in marks:
-            chats = self._open.get(mark)
-            while chats:
-                chat, calls = chats.pop()
-                if chat.calls == calls:
-                    return chat
+        is_telling = sum(map(_is_question, history)) > 1
+        for is_whole, chat in self._candidates(call, history):
+            if (is_whole and is_telling) or call.seconds - chat.seconds <= SILENCE_SECONDS:
+                return chat
         return None
+
+    def _candidates(self, call: Call, history: Keys) -> Iterator[tuple[bool, _Chat]]:
+        """The surest first, each with whether it has had the whole history."""
+        marks = _marks(history)
+        yield from ((True, chat) for chat in self._waiting(marks.whole))
+        if marks.whole in self._passed:
+            yield True, self._passed[marks.whole]
+        # An application may wrap only the newest question in what it has retrieved.
+        for mark in (marks.but_last_question, marks.last_exchange, marks.last_reply):
+            for chat in self._waiting(mark):
+                if mark == marks.last_exchange or self._had_asked(chat, call, history[-1]):
+                    yield False, chat
+        yield from ((False, chat) for chat in self._waiting(marks.questions))
+        # The calls in between may be missing from the log.
+        while history := history_of(history[:-1]):
+            yield from ((False, chat) for chat in self._waiting(hash(history)))
+
+    def _waiting(self, mark: int) -> Iterator[_Chat]:
+        """The chats with such a history that have not gone on since, the latest first."""
+        chats = self._open.get(mark, [])
+        while chats and chats[-1][0].calls != chats[-1][1]:
+            chats.pop()
+        latest = islice(reversed(chats), CHATS_COMPARED)
+        return (chat for chat, calls in latest if chat.calls == calls)
+
+    def _had_asked(self, chat: _Chat, call: Call, reply: str) -> bool:
+        """The chat ends with that reply too, which proves nothing if it is a stock reply."""
+        bare = call.earlier_question
+        if bare and _quotes(chat.question, bare):
+            return True
+        return self._uses[reply] == 1 and (not bare or chat.reply_length >= TELLING_REPLY_LENGTH)
 
 
 def link(calls: Iterable[Call]) -> Iterator[Link]:
@@ -129,7 +181,7 @@ def link(calls: Iterable[Call]) -> Iterator[Link]:
             yield found
 
 
-def _history(request: Keys) -> Keys:
+def history_of(request: Keys) -> Keys:
     """A request without the questions at its end."""
     end = len(request)
     while end and _is_question(request[end - 1]):
@@ -137,10 +189,21 @@ def _history(request: Keys) -> Keys:
     return request[:end]
 
 
-def _marks(history: Keys) -> list[int]:
-    """The surest first: all of it, its last exchange, its last reply, and its questions alone."""
-    questions = ("questions", *filter(_is_question, history))
-    return [hash(history), hash(("end", *history[-2:])), hash(history[-1:]), hash(questions)]
+def _marks(history: Keys) -> _Marks:
+    reply = history[-1:]
+    return _Marks(
+        hash(history),
+        hash(("but last", *history[:-2], *reply)),
+        hash(("end", *history[-2:])),
+        hash(("reply", *reply)),
+        hash(("questions", *filter(_is_question, history))),
+    )
+
+
+def _quotes(text: str, question: str) -> bool:
+    if len(question) > QUOTED_LENGTH:
+        return question[:QUOTED_LENGTH] in text or question[-QUOTED_LENGTH:] in text
+    return question in text and bool(re.search(rf"(?a)(?<!\w){re.escape(question)}(?!\w)", text))
 
 
 def _is_question(key: str) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, groupby, islice, tee
 from math import inf
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -24,6 +24,7 @@ class Entry(NamedTuple):
     former_status: str | None  # None for a record that was just read.
     is_gone: bool  # Whether its file is.
     is_dropped: bool  # Whether it no longer counts, as its file has changed or its id is erased.
+    chat_id: str | None = None  # That of a message, whose id other chats may have too.
 
     @property
     def is_plain_insert(self) -> bool:
@@ -88,15 +89,25 @@ def _newest(entries: list[Entry], stored: list[int]) -> list[Entry]:
     return [entry for entry in live if entry.recency == latest]
 
 
+def _settle_each_chat(entries: Iterable[Entry], is_forced: bool) -> Iterator[Verdict]:
+    """A delete that names no chat comes first, and holds for the id in every chat."""
+    deletes: list[Entry] = []
+    for chat_id, group in groupby(entries, attrgetter("chat_id")):
+        own = list(group)
+        yield from islice(settle(own + deletes, is_forced), len(own))
+        if chat_id is None:
+            deletes = [entry for entry in own if entry.change == "D"]
+
+
 def settle_all(
     batches: Iterable[pa.RecordBatch], forced: Collection[str]
 ) -> Iterator[pa.RecordBatch]:
-    """Adds the columns of a Verdict. An id's entries must be neighbors."""
+    """Adds the columns of a Verdict. An id's entries must be neighbors, in order of their chats."""
     ahead, behind = tee(batches)
     columns = ([batch[name].to_pylist() for name in Entry._fields] for batch in ahead)
     entries = chain.from_iterable(map(Entry, *values) for values in columns)
     verdicts = chain.from_iterable(
-        settle(list(own), export in forced)
+        _settle_each_chat(own, export in forced)
         for (export, _), own in groupby(entries, itemgetter(0, 1))
     )
     for batch in behind:

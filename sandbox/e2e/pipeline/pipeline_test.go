@@ -113,6 +113,7 @@ func (l lake) everySavedQueryRuns(t *testing.T) {
 	values := map[string][]string{
 		"org-words":      {"--org", "org_extra"},
 		"topic-chats":    {"--topic", fmt.Sprint(l.query(t, "topics")[0]["topic_id"])},
+		"chat":           {"--chat", l.query(t, "search", "--text", "quokka")[0]["chat_id"].(string)},
 		"search":         {"--text", "quokka"},
 		"day-words":      {"--day", "2020-02-02"},
 		"as-of-time":     {"--time", snapshot["committed_at"].(string)},

@@ -52,6 +52,9 @@ func (l lake) savedQueries(t *testing.T) {
 			"chat_id,day,organization,unanswered,handed_over,no_reply,objected,feedback,failure,question,reply",
 			"refund-34-1,2024-03-31,O'Neil & Sons,true,false,false,false,,,About <b>refund-34-1</b>: write to jo@example.com,I don't know.",
 		},
+		"chat --chat refund-34-1": {
+			"position,role,text", "0,user,About <b>refund-34-1</b>: write to jo@example.com", "1,assistant,I don't know.",
+		},
 		"search --text SMALL-1200<": {
 			"chat_id,day,organization,role,excerpt", "small-1200,2024-03-07,org_1200,user,About <b>small-1200</b>: write to jo@example.com",
 		},
@@ -122,7 +125,9 @@ func (l lake) timeTravel(t *testing.T) {
 func (l lake) console(t *testing.T) {
 	client := athena.NewFromConfig(l.sandbox.AWS())
 	workgroup := l.Output(t, "workgroup")
-	entered := map[string][]string{"topic-chats": {"3"}, "org-words": {"'007'"}, "day-words": {"'2024-03-31'"}}
+	entered := map[string][]string{
+		"topic-chats": {"3"}, "chat": {"'refund-34-1'"}, "org-words": {"'007'"}, "day-words": {"'2024-03-31'"},
+	}
 	fillIn := strings.NewReplacer("VERSION AS OF 0", "VERSION AS OF "+l.snapshots(t)[0].ID)
 
 	listed, err := client.ListNamedQueries(t.Context(), &athena.ListNamedQueriesInput{WorkGroup: &workgroup})

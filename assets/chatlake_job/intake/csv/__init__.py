@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from ...refusal import Refusal, place
+from ..envelopes import is_log_event
 from ..files import INVALID, OpenFile, Record
 from .header import Header, find_header, read_head
 from .rows import DIALECT_ADVICE, PastLimit, Row, read_rows
@@ -22,7 +23,8 @@ def read(file: OpenFile) -> Iterator[Record]:
     if header is None:
         file.notes.is_empty = True
         return
-    file.fields.pick(dict.fromkeys(header.names))
+    if not is_log_event(header.names):
+        file.fields.pick(dict.fromkeys(header.names))
     lines: Iterator[str] = chain(head[header.lines :], iter(file.read_line, ""))
     if head[0].endswith(("\r\n", "\r")):
         # Whatever changed this file's line ends changed those inside its cells too.

@@ -11,6 +11,7 @@ from itertools import islice
 from ...refusal import Refusal, quoted
 from ...tables import ORGANIZATIONS, USERS
 from .. import sources
+from ..envelopes import is_log_event
 from ..fields import FIELDS_SHOWN, Fields, spellings
 from ..files import INVALID, OpenFile
 
@@ -56,7 +57,8 @@ def find_header(file: OpenFile, head: list[str]) -> Header | None:
         raise file.wrong_encoding(file.name)
     if any(INVALID in line for line in head[: header.lines]):
         raise file.wrong_encoding(f"{file.name}, header")
-    if missing := fields.missing(header.names if header.is_plausible else ()):
+    missing = fields.missing(header.names if header.is_plausible else ())
+    if missing and not is_log_event(header.names):
         is_chats = file.export.name not in (ORGANIZATIONS.name, USERS.name)
         advice = sources.advice([*header.names], file.options) if is_chats else "Add the column."
         raise Refusal(

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from ...conversation.markup import HIDE, KEEP
+from ...conversation.roles import SPOKEN_ROLES, UNSPOKEN_ROLES
 from ...options import Options
 from ...refusal import Refusal, quoted, some
 from ...tables import ORGANIZATIONS, USERS, Export
+from ..envelopes import DYNAMODB_STEP
 from ..fields import FIELDS_SHOWN, PASSWORD, key
 from ..files import FileNotes
 from .bedrock import BEDROCK
+from .calls import CALL_SOURCE
 from .litellm import LITELLM
 from .messages import MESSAGE_SOURCE
 from .otel import OTEL
@@ -21,6 +25,7 @@ SOURCES = {
     "exports": CHAT_SOURCE,
     "chats": CHAT_SOURCE,
     "messages": MESSAGE_SOURCE,
+    "calls": CALL_SOURCE,
     "bedrock": BEDROCK,
     "litellm": LITELLM,
     "otel": OTEL,
@@ -37,7 +42,10 @@ def source_of(export: Export, options: Options) -> Source:
     source = SOURCES[options.source]
     if export.name != source.export.name:
         return mirroring(export)
-    named = {ours: (theirs,) for ours, theirs in named_fields(options).items()}
+    named = {
+        ours: tuple(dict.fromkeys((theirs, DYNAMODB_STEP.sub("", theirs))))
+        for ours, theirs in named_fields(options).items()
+    }
     return replace(source, paths={**source.paths, **named})
 
 
@@ -53,9 +61,19 @@ def check_options(options: Options) -> None:
             f"fields (--field) names {some(unknown)}, but the fields of source {options.source} "
             f"are {', '.join(fields)}. Our name comes first, then yours."
         )
+    _check_values("roles (--role)", options.roles, (*SPOKEN_ROLES, *UNSPOKEN_ROLES))
+    _check_values("markupTags (--markup-tag)", options.markup_tags, (HIDE, KEEP))
     for path in named_fields(options).values():
         if PASSWORD in key(path):
             raise Refusal(f"fields or keepFields names {quoted(path)}. No password is ever stored.")
+
+
+def _check_values(setting: str, entries: Mapping[str, str], allowed: Sequence[str]) -> None:
+    if unknown := [value for value in entries.values() if value not in allowed]:
+        raise Refusal(
+            f"{setting} has {some(unknown)}, but each entry gives your name first, and then one of "
+            f"{', '.join(allowed)}."
+        )
 
 
 def check_named_fields(options: Options, notes: Sequence[FileNotes]) -> None:
@@ -71,7 +89,7 @@ def check_named_fields(options: Options, notes: Sequence[FileNotes]) -> None:
 
 
 def advice(names: list[str], options: Options) -> str:
-    """What to do about a file with these names, which lacks a required field."""
+    """What to do about a file with these names, which lacks a required field or gives no chat."""
     keys = {key(name.partition(".")[0]) for name in names}
     for name, source in SOURCES.items():
         if (
@@ -80,4 +98,4 @@ def advice(names: list[str], options: Options) -> str:
             and name != options.source
         ):
             return f"It looks like source {name}: set source (--source={name})."
-    return "Say where it is with fields (--field=OURS=THEIRS), or add it."
+    return "Say where it is with fields (--field=OURS=THEIRS), add it, or write a converter."

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import replace
 
-from ...tables import CHAT_RECORDS
+from ..converters import Values
 from ..fields import as_object, look_up
 from ..files import OpenFile, Record
-from .calls import FAILED, request_columns, response_columns
-from .source import Source, Values
+from .calls import CALL_SOURCE, FAILED, call_columns, reply_columns, without_text
 
 BODY_FILE = re.compile(r"(?:(\d{4}/\d\d/\d\d)/\d\d/)?data/([^/]*_(input|output)\.json(?:\.gz)?)\Z")
 # Their requests have a prompt or a text too.
@@ -37,70 +36,62 @@ def _unpack(file: OpenFile, records: Iterator[Record]) -> Iterator[Record]:
         yield Record(1, {**values, side: {f"{side}BodyJson": body}}, chunks[0].size)
 
 
-def _convert(file: OpenFile, record: Record, fields: Values) -> Values | None:
-    body_file = BODY_FILE.search(file.name)
+def _convert(record: Values) -> Iterator[Values]:
+    # Only its call can tell an erasure whose a body's file is, so any call with one stays.
+    if _is_chat(record) or _files(record):
+        yield {**record, "failure": FAILED if record.get("errorCode") else None}
+
+
+def _columns(file: OpenFile, record: Record, fields: Values) -> Values | None:
+    body_file, files = BODY_FILE.search(file.name), _files(record.values)
     if body_file and body_file[3] == "output":
-        return {**fields, **response_columns(file, fields.get("reply")), "is_body": True}
-    columns = {
-        **fields,
-        "is_body": bool(body_file) or None,
-        "conversation": None,
-        "conversation_file": _file_name(record, "input.inputBodyS3Path"),
-        "reply_file": _file_name(record, "output.outputBodyS3Path"),
-    }
-    request = as_object(fields.get("conversation"))
-    messages = _messages(request)
-    if _is_no_chat(request, fields):
-        # Only this call can tell an erasure whose its files are.
-        has_files = columns["conversation_file"] or columns["reply_file"]
-        return {**columns, "reply": None, "is_body": False} if has_files else None
-    if messages is not None:
-        columns.update(request_columns(file, messages))
-    elif not columns["conversation_file"]:
-        return None
-    if not body_file:
-        columns.update(response_columns(file, fields.get("reply")))
-    return {**columns, "failure": FAILED} if record.values.get("errorCode") else columns
+        return {**reply_columns(file, fields), "is_body": True}
+    if not _is_chat(record.values):
+        return {**without_text(fields), **files}
+    if "conversation_file" in files and not fields.get("conversation"):
+        file.notes.has_text = True
+        return {**reply_columns(file, fields), "conversation": None, **files}
+    columns = call_columns(file, record, fields)
+    if body_file:
+        return columns and {**columns, "reply": None, "is_body": True}
+    return {**(columns or without_text(fields)), **files} if columns or files else None
 
 
-def _is_no_chat(request: dict[str, Any], fields: Values) -> bool:
+def _is_chat(record: Values) -> bool:
     """The id of an application's inference profile names no model, so the bodies must tell."""
+    request, response = (as_object(look_up(record, path)[1]) for path in BODY_PATHS)
     if request.get("messages"):
-        return False
-    keys = {*request, *as_object(fields.get("reply"))}
-    return bool(NO_CHAT_MODEL.search(str(fields.get("model"))) or keys & NO_CHAT_KEYS)
+        return True
+    is_other = NO_CHAT_MODEL.search(str(record.get("modelId")))
+    return not is_other and NO_CHAT_KEYS.isdisjoint({*request, *response})
 
 
-def _messages(request: dict[str, Any]) -> Any:
-    keys = ("messages", "message", "prompt", "inputText")
-    return next((request[key] for key in keys if request.get(key) is not None), None)
-
-
-def _file_name(record: Record, path: str) -> str | None:
-    _, uri = look_up(record.values, path)
-    return uri.rpartition("/")[2] if isinstance(uri, str) and uri else None
+def _files(record: Values) -> dict[str, str]:
+    uris = {column: look_up(record, path)[1] for column, path in FILE_PATHS.items()}
+    return {c: uri.rpartition("/")[2] for c, uri in uris.items() if isinstance(uri, str) and uri}
 
 
 def _tags(*names: str) -> tuple[str, ...]:
     return tuple(f"requestMetadata.{name}" for name in names)
 
 
-BEDROCK = Source(
-    CHAT_RECORDS,
-    {
+BODY_PATHS = ("input.inputBodyJson", "output.outputBodyJson")
+FILE_PATHS = {"conversation_file": "input.inputBodyS3Path", "reply_file": "output.outputBodyS3Path"}
+BEDROCK = replace(
+    CALL_SOURCE,
+    paths={
+        **CALL_SOURCE.paths,
         "id": ("requestId",),
         "created_at": ("timestamp",),
         "chat_id": _tags("chat_id", "conversation_id", "session_id"),
         "organization_id": _tags("organization_id", "tenant_id"),
         "user_id": _tags("user_id"),
-        "conversation": ("input.inputBodyJson",),
-        "reply": ("output.outputBodyJson",),
+        "conversation": BODY_PATHS[:1],
+        "reply": BODY_PATHS[1:],
         "model": ("modelId",),
-        "feedback": (),
     },
-    required=("id", "created_at"),
     distinctive_field="schemaType",
-    is_log=True,
+    converters=(_convert,),
     unpack=_unpack,
-    convert=_convert,
+    columns=_columns,
 )

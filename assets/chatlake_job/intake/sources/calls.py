@@ -1,132 +1,99 @@
-"""Finds the messages in the request and the response of a model call, in any provider's shape."""
+"""A record for each call to a model. The sources of other call logs convert their records to it."""
 
 from __future__ import annotations
 
+import base64
 import json
-import re
 from contextlib import suppress
 from typing import Any
 
-from ..fields import look_up
-from ..files import OpenFile
-from .source import Values, plain_json
+from ...tables import CHAT_RECORDS
+from ..converters import Values
+from ..fields import as_object
+from ..files import OpenFile, Record
+from ..values import BOOLEANS
+from .bodies import decoded, is_blocked, reply_messages, request_messages, whole_response
+from .source import Source, by_name, plain_json, said_in
+from .tasks import is_own_task
 
 BLOCKED, FAILED = "blocked", "failed"
-BLOCK_REASONS = {
-    *("guardrail_intervened", "content_filtered", "content_filter", "refusal"),
-    *("INTERVENED", "CONTENT_FILTERED"),
-}
-REASON_KEYS = {
-    *("stopReason", "stop_reason", "finish_reason", "completionReason"),
-    "amazon-bedrock-guardrailAction",
-}
-# Where a response, or one chunk of a streamed one, has its text.
-TEXT_PATHS = (
-    "delta.text",
-    "delta.content",
-    "contentBlockDelta.delta.text",
-    "completion",
-    "generation",
-    "outputText",
-    "text",
-)
-# Where a response has its alternatives, of which the first counts.
-CHOICE_KEYS = ("choices", "outputs", "results", "generations")
-# What starts a turn for Llama 3 and 4, ChatML, DeepSeek, Claude 2, and Mistral and Llama 2.
-TURN_START = re.compile(
-    r"<\|(?:start_header_id|header_start)\|>(\w+)<\|(?:end_header_id|header_end)\|>"
-    r"|<\|im_start\|>(\w+)|<[|｜](User|Assistant)[|｜]>"
-    r"|(?:\A|\n\n)(Human|Assistant):|(\[/?INST\]|<</?SYS>>)"
-)
-TURN_ROLES = {"[INST]": "user", "[/INST]": "assistant", "<<SYS>>": "system", "<</SYS>>": "user"}
-USER_MARKS = {"user", "User", "Human"}
-SPECIAL_TOKEN = re.compile(r"<[|｜][\w▁]+[|｜]>|</?s>")
+OWN_TASKS = "calls left out that the application made for itself, as for a title or a search"
+TAGS = ("chat_id", "organization_id", "user_id")
 
 
-def decoded(body: Any) -> Any:
-    """Logs hold a body as JSON, or as a string of it."""
-    if isinstance(body, str) and body.lstrip().startswith(("{", "[")):
-        with suppress(ValueError, RecursionError):
-            return json.loads(body)
-    return body
+def call_columns(file: OpenFile, _record: Record, fields: Values) -> Values | None:
+    request = decoded(fields.get("conversation"))
+    messages = request_messages(request)
+    # In a trace, a reply may be logged apart from its request.
+    if not messages and not (fields.get("trace_id") and fields.get("reply")):
+        file.notes.textless += "model" in fields and not fields.get("failure")
+        # The other calls of its trace may rely on its tags.
+        has_tags = "trace_id" in fields and any(tag in fields for tag in TAGS)
+        return without_text(fields) if has_tags else None
+    asked, columns = said_in(file, "conversation", messages or []), reply_columns(file, fields)
+    question = asked[-1][1] if asked else ""
+    reply = "".join(message["content"] for message in json.loads(columns["reply"]))
+    prompt = fields.get("system_prompt") or _system_prompt(request, messages)
+    if is_own_task(prompt, question, fields.get("reply"), reply):
+        file.notes.count(OWN_TASKS)
+        return without_text(fields)
+    parent = columns["parent_id"] or _response_id(as_object(request).get("previous_response_id"))
+    return {**columns, "conversation": plain_json(asked), "parent_id": parent}
 
 
-def request_columns(file: OpenFile, messages: Any) -> Values:
-    if isinstance(messages, str):
-        messages = _turns(messages)
-    return {"conversation": plain_json(file, "conversation", messages)}
-
-
-def _turns(prompt: str) -> list[Values]:
-    """A prompt in a chat template holds the system prompt and the history too."""
-    marks = ["".join(groups) for groups in TURN_START.findall(prompt)]
-    roles = ["system", *(TURN_ROLES.get(mark, mark) for mark in marks)]
-    texts = TURN_START.split(prompt)[:: TURN_START.groups + 1]
-    # A template ends by giving the model its turn. Anything else only quotes such marks.
-    is_quoted = marks[:1] == ["[INST]"] and SPECIAL_TOKEN.sub("", texts[0]).strip()
-    if is_quoted or roles[-1].lower() != "assistant" or USER_MARKS.isdisjoint(roles):
-        return [{"role": "user", "content": prompt}]
-    # The last text is no reply, but at most the first words that the reply is to have.
-    return [
-        {"role": role, "content": SPECIAL_TOKEN.sub("", text)}
-        for role, text in zip(roles, texts[:-1])
-    ]
-
-
-def response_columns(file: OpenFile, body: Any) -> Values:
-    body = decoded(body)
-    messages = _reply(body)
-    if messages is None:
+def reply_columns(file: OpenFile, fields: Values) -> Values:
+    body = whole_response(decoded(fields.get("reply")))
+    if (messages := reply_messages(body)) is None:
         file.notes.count("replies of an unknown shape left out")
+    said = said_in(file, "reply", messages or [])
+    response = body if isinstance(body, dict) and isinstance(body.get("output"), list) else {}
     return {
-        "reply": plain_json(file, "reply", messages or []),
-        "failure": BLOCKED if _is_blocked(body) else None,
+        **fields,
+        "reply": plain_json(said),
+        "failure": _failure(str(fields.get("failure", False)).lower(), body),
+        "node_id": _response_id(fields.get("node_id") or response.get("id")),
+        "parent_id": _response_id(fields.get("parent_id") or response.get("previous_response_id")),
     }
 
 
-def _reply(body: Any) -> list[Any] | None:
-    if not body or isinstance(body, str):
-        return [{"role": "assistant", "content": body or None}]
-    if isinstance(body, list):
-        objects = [item for item in body if isinstance(item, dict)]
-        if any("role" in item for item in objects):
-            return objects
-        # A stream's chunks split words.
-        text = "".join(_text(_first_choice(chunk)) or "" for chunk in objects)
-        return _reply(text) if text or any("type" in chunk for chunk in objects) else None
-    if not isinstance(body, dict):
+def without_text(fields: Values) -> Values:
+    """A record that is no part of a chat, but tells whose some other records are."""
+    return {**fields, "conversation": None, "reply": None, "failure": None, "is_body": False}
+
+
+def _failure(stated: str, body: Any) -> str | None:
+    if stated not in (BLOCKED, "null", "{}") and BOOLEANS.get(stated, True):
+        return FAILED
+    return BLOCKED if stated == BLOCKED or is_blocked(body) else None
+
+
+def _system_prompt(request: Any, messages: Any) -> Any:
+    first = as_object(messages[0]) if isinstance(messages, list) and messages else {}
+    if first.get("role") in ("system", "developer"):
+        return first.get("content") or first.get("parts")
+    return as_object(request).get("system") or as_object(request).get("instructions")
+
+
+def _response_id(id: Any) -> str | None:
+    """LiteLLM wraps a provider's id for its callers, but logs the one before as it was."""
+    if not isinstance(id, (str, int)):
         return None
-    choice = _first_choice(body)
-    if isinstance(choice.get("output"), list):
-        return list(choice["output"])
-    for message in (look_up(choice, "output.message")[1], choice.get("message")):
-        if isinstance(message, dict):
-            return [{"role": "assistant", **message}]
-    if "content" in choice:
-        return [{"role": "assistant", **choice}]
-    return None if _text(choice) is None else _reply(_text(choice))
+    with suppress(ValueError):
+        wrapped = base64.b64decode(str(id).removeprefix("resp_")).decode()
+        if ";response_id:" in wrapped:
+            return wrapped.partition(";response_id:")[2]
+    return str(id)
 
 
-def _first_choice(body: dict[str, Any]) -> dict[str, Any]:
-    for key in CHOICE_KEYS:
-        if isinstance(choices := body.get(key), list) and choices and isinstance(choices[0], dict):
-            return choices[0]
-    return body
-
-
-def _text(holder: dict[str, Any]) -> str | None:
-    values = (look_up(holder, path)[1] for path in TEXT_PATHS)
-    return next((value for value in values if isinstance(value, str)), None)
-
-
-def _is_blocked(body: Any) -> bool:
-    objects = [
-        item for item in (body if isinstance(body, list) else [body]) if isinstance(item, dict)
-    ]
-    return any(
-        str(holder.get(key)) in BLOCK_REASONS
-        for item in objects
-        for holder in (item, _first_choice(item), item.get("delta"), item.get("messageStop"))
-        if isinstance(holder, dict)
-        for key in REASON_KEYS
-    )
+CALL_SOURCE = Source(
+    CHAT_RECORDS,
+    by_name(
+        (
+            *("id", "created_at", *TAGS, "conversation", "reply", "model", "feedback"),
+            *("failure", "system_prompt", "trace_id", "node_id", "parent_id"),
+        )
+    ),
+    required=("id", "created_at"),
+    is_log=True,
+    columns=call_columns,
+)

@@ -1,68 +1,59 @@
-"""A record for each message, as an application's own table has them."""
+"""A record for each message, or for a question and its answer, as an application's table has."""
 
 from __future__ import annotations
 
 import hashlib
 import json
 import re
-from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
 from typing import Any
 
-from ... import conversation
+from ...conversation.parts import text_of
 from ...tables import CHAT_RECORDS
+from ..converters import Values
 from ..files import OpenFile, Record
-from ..values import as_text
-from .source import BadValue, Source, Values, by_name, plain_json
+from .bodies import decoded
+from .source import BadValue, Source, by_name, plain_json, said_in
 
 REQUIRED = ("chat_id", "created_at", "role", "content")
 EXPECTED = ("organization_id", "user_id")
 # LibreChat has no role, but says whether the user wrote the message.
 ROLES = {"true": "user", "t": "user", "false": "assistant", "f": "assistant"}
-IDS_CHECKED = 1000
 PART_KEY = re.compile(r"type$|parts$|content_type$|tool|function")
+EMPTY: tuple[Any, ...] = (None, "[]", [], '""')
 
 
-def _unpack(file: OpenFile, records: Iterator[Record]) -> Iterator[Record]:
-    """Ids that count from 1 in each chat would leave only the last chat, so they get a warning."""
-    chats: dict[str, str] = {}
-    for record in islice(records, IDS_CHECKED):
-        yield record
-        fields = file.fields.pick(record.values)
-        if "id" in fields and "chat_id" in fields:
-            id, chat = as_text(fields["id"]), as_text(fields["chat_id"])
-            if chats.setdefault(id, chat) != chat:
-                file.notes.count(
-                    "files in which messages of different chats have the same id, so that only "
-                    "one is kept (give each message an id of its own, or none)"
-                )
-                break
-    yield from records
-
-
-def _convert(file: OpenFile, record: Record, fields: Values) -> Values:
+def _columns(file: OpenFile, record: Record, fields: Values) -> Values:
     if not str(fields.get("chat_id", "")).strip():
         raise BadValue("chat_id", "it has no value")
-    role = str(fields.get("role", "")).strip()
-    message = _message(ROLES.get(role.lower(), role), _content(record, fields))
-    identity = json.dumps([fields.get(name) for name in REQUIRED]).encode()
+    found, reply = file.fields.found, None
+    # Beside a role, a column of that name could mean anything.
+    if "reply" in found and (
+        "reply" in file.options.fields or "role" not in file.fields.known(record.values)
+    ):
+        found.setdefault("role", found["reply"])
+        reply = message_of("assistant", fields.get("reply"))
+    role = str(fields.get("role", "user" if reply else "")).strip()
+    message = message_of(ROLES.get(role.lower(), role), fields.get("content"))
+    message |= _other_bodies(record.values, is_empty=fields.get("content") in EMPTY)
+    identity = [fields.get(name) for name in (*REQUIRED, *(["reply"] if reply else []))]
     return {
-        "id": hashlib.sha256(identity).hexdigest()[:32],
+        "id": hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:32],
         **fields,
-        "conversation": plain_json(file, "content", [message]),
+        "conversation": plain_json(said_in(file, "content", [message])),
+        "reply": reply and plain_json(said_in(file, "reply", [reply])),
     }
 
 
-def _content(record: Record, fields: Values) -> Any:
-    """LibreChat has a question in `text`, and a reply there or in `content`."""
-    content = fields.get("content")
-    if content in (None, "[]", []) and "isCreatedByUser" in record.values:
-        return record.values.get("text") or record.values.get("content")
-    return content
+def _other_bodies(values: Values, is_empty: bool) -> Values:
+    """LibreChat has a reply in `text` or in `content`, and Open WebUI there or in `output`."""
+    keys = ("text", "content") if is_empty and "isCreatedByUser" in values else ("output",)
+    bodies = {key: decoded(values[key]) for key in keys if values.get(key) not in EMPTY}
+    readable = {key: body for key, body in bodies.items() if isinstance(body, (str, list))}
+    return {"content": None, **readable} if is_empty else readable
 
 
-def _message(role: str, content: Any) -> dict[str, Any]:
+def message_of(role: str, content: Any) -> Values:
     """A cell may hold the message's parts as JSON. Other JSON is what someone wrote."""
     if isinstance(content, str) and content.startswith(("[", "{", '"')):
         with suppress(ValueError, RecursionError):
@@ -75,26 +66,30 @@ def _message(role: str, content: Any) -> dict[str, Any]:
     return {"role": role, "content": json.dumps(content) if is_number else content}
 
 
-def _has_parts(message: dict[str, Any]) -> bool:
-    content = message["content"]
+def _has_parts(message: Values) -> bool:
+    content, unknown = message["content"], list[str]()
     parts = content if isinstance(content, list) else [content]
     if not all(isinstance(part, dict) for part in parts):
         return False
-    parsed = conversation.from_json([message])
-    has_text = any(texts for _, texts in parsed.messages)
+    has_text = bool(text_of(message, unknown))
     if isinstance(content, dict) and not has_text:
         # A pasted {"error": ...} or {"data": ...} has the name of a part that holds no text.
-        return not parsed.unknown and any(map(PART_KEY.match, content))
+        return not unknown and any(map(PART_KEY.match, content))
     # Unknown parts are counted in a warning, which is better than the JSON's keys as words.
-    return not parsed.unknown or (has_text and all("type" in part for part in parts))
+    return not unknown or (has_text and all("type" in part for part in parts))
 
 
 MESSAGE_SOURCE = Source(
     CHAT_RECORDS,
-    by_name(("id", *REQUIRED, *EXPECTED, "updated_at", "deleted_at", "model", "feedback")),
+    {
+        **by_name(("id", *REQUIRED, *EXPECTED, "updated_at", "deleted_at", "model", "feedback")),
+        "reply": ("reply",),
+        "node_id": ("message_id",),
+        "parent_id": ("parent_id", "parent_message_id", "parent_message_uuid"),
+    },
     REQUIRED,
-    EXPECTED,
+    inferred=("role",),
+    expected=EXPECTED,
     distinctive_field="role",
-    unpack=_unpack,
-    convert=_convert,
+    columns=_columns,
 )

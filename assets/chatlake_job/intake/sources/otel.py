@@ -1,109 +1,160 @@
-"""OpenTelemetry's GenAI spans, in the OTLP JSON batches that the collector's S3 exporter writes."""
+"""The model calls among OpenTelemetry's spans, in each library's conventions."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import count
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
-from ...refusal import Refusal, some
-from ...tables import CHAT_RECORDS
+from ..converters import Values
 from ..fields import as_object
 from ..files import OpenFile, Record
-from .calls import FAILED, decoded, request_columns, response_columns
-from .source import BadValue, Source, Values
+from .bodies import decoded
+from .calls import CALL_SOURCE, FAILED, call_columns, without_text
+from .messages import message_of
+from .otlp import Span, logged_spans, spans
+from .source import BadValue
 
-SIGNALS = ("resourceSpans", "resourceLogs", "resourceMetrics")
-# An agent's span repeats the messages of the model calls inside it.
-CHAT_OPERATIONS = (None, "chat", "generate_content", "text_completion")
-ERROR_CODES = (2, "STATUS_CODE_ERROR")
+SIGNALS = {"resourceSpans", "resourceLogs", "resourceMetrics"}
+REQUEST, REPLY = "gen_ai.input.messages", "gen_ai.output.messages"
 
-
-def _unpack(file: OpenFile, batches: Iterator[Record]) -> Iterator[Record]:
-    """A record for each span, numbered through the file, with its attributes as its fields."""
-    numbers = count(1)
-    for batch in batches:
-        if batch.error:
-            yield batch._replace(number=next(numbers))
-        elif not any(signal in batch.values for signal in SIGNALS):
-            raise Refusal(
-                f"{file.name} is no batch of OTLP JSON. Found: {some([*batch.values])}. "
-                "Set source (--source) to what the files hold."
-            )
-        elif "resourceSpans" not in batch.values:
-            file.notes.count("batches of logs or metrics skipped, as only spans are read")
-        for resource in _list(batch.values, "resourceSpans"):
-            shared = _attributes(as_object(resource.get("resource")))
-            for scope in _list(resource, "scopeSpans"):
-                for span in _list(scope, "spans"):
-                    yield Record(next(numbers), {**shared, **_span(span)})
+# What OpenTelemetry, OpenInference and OpenLLMetry call a span's kind. Strands once named none.
+KIND_KEYS = (
+    *("gen_ai.operation.name", "openinference.span.kind", "llm.request.type"),
+    *("traceloop.span.kind", "event_loop.cycle_id"),
+)
+CALL_KINDS = {"", "chat", "generate_content", "text_completion", "completion", "llm", "unknown"}
+TOOL_KINDS = {"execute_tool", "tool", "retriever", "retrieval", "guardrail", "evaluator"}
+# A message's attribute in OpenLLMetry and OpenInference: its side, its number, and what it holds.
+NUMBERED = re.compile(
+    r"(?:gen_ai|llm)\.(prompts?|input_messages|completions?|output_messages|choices)\.(\d{1,6})\."
+    r"(?:message\.|prompt\.|completion\.)?"
+    r"(?:contents\.(\d{1,6})\.message_content\.)?(role|content|user|text|type)"
+)
+JSON_START = re.compile(r'\s*[{[]\s*["{]')
+MESSAGE_EVENT = re.compile(r"gen_ai\.(\w+)\.message")
 
 
-def _span(span: dict[str, Any]) -> Values:
+def _convert(batch: Values) -> Iterator[Values]:
+    if SIGNALS.isdisjoint(batch):  # The check that the run gives chats will name its keys.
+        return
+    found = [*spans(batch), *logged_spans(batch)]
+    records = {(span.trace_id, span.id): (span, _record(span)) for span in found}
+    with_calls = {span.trace_id for span, record in records.values() if REQUEST in record}
+    for span in found:
+        record = records[span.trace_id, span.id][1]
+        # An agent's span repeats the calls inside it, and a tool's calls are not the user's.
+        if _kind(span) not in CALL_KINDS or _is_nested(span, records):
+            yield {**record, "is_no_call": True}
+        elif REQUEST in record or REPLY in record or span.trace_id in with_calls or _kind(span):
+            yield record
+        else:
+            yield {**record, "traceId": None}
+
+
+def _columns(file: OpenFile, record: Record, fields: Values) -> Values | None:
+    if record.values.get("is_no_call"):
+        fields = without_text(fields)
+        fields.pop("model", None)
+    for column in ("conversation", "reply"):
+        body = decoded(fields.get(column))
+        if isinstance(body, str) and JSON_START.match(body):
+            raise BadValue(column, "it is not JSON. A limit on attributes' length may have cut it")
+    return call_columns(file, record, fields)
+
+
+def _kind(span: Span) -> str:
+    return next((str(span.attributes[k]).lower() for k in KIND_KEYS if k in span.attributes), "")
+
+
+def _is_nested(span: Span, others: Mapping[tuple[Any, Any], tuple[Span, Values]]) -> bool:
+    """As far as this batch tells. Linking finds those whose outer spans are in other files."""
+    seen = {span.id}
+    while span.parent_id not in seen and (outer := others.get((span.trace_id, span.parent_id))):
+        span, record = outer
+        if _kind(span) in TOOL_KINDS or (_kind(span) in CALL_KINDS and REPLY in record):
+            return True
+        seen.add(span.id)
+    return False
+
+
+def _record(span: Span) -> Values:
     values: Values = {}
-    for holder in (*_list(span, "events"), span):
-        values.update(_attributes(holder))
+    for event in span.events:
+        values.update(event.values)
+    values.update(span.attributes)
+    numbered, announced = _numbered(values), _announced(span)
+    for side, older in ((REQUEST, "gen_ai.prompt"), (REPLY, "gen_ai.completion")):
+        if body := values.get(side) or numbered[side] or announced[side] or values.get(older):
+            values[side] = body
+    if _kind(span) == "llm" and REQUEST not in values:  # OpenInference also keeps the raw bodies.
+        values |= {REQUEST: values.get("input.value"), REPLY: values.get("output.value")}
     return {
         **values,
-        "spanId": span.get("spanId") and f"{span.get('traceId')}-{span['spanId']}",
-        "startTimeUnixNano": span.get("startTimeUnixNano"),
-        "status.code": as_object(span.get("status")).get("code"),
+        "traceId": span.trace_id,
+        "spanId": span.id and f"{span.trace_id}-{span.id}",
+        "startTimeUnixNano": span.start,
+        "failure": FAILED if span.is_error else None,
     }
 
 
-def _list(holder: dict[str, Any], key: str) -> list[dict[str, Any]]:
-    items = holder.get(key)
-    return [as_object(item) for item in items] if isinstance(items, list) else []
+def _numbered(attributes: Values) -> dict[str, list[Values]]:
+    found: dict[tuple[str, int], dict[int, Values]] = {}  # A message's own keys are its part -1.
+    for name, value in attributes.items():
+        if match := NUMBERED.fullmatch(name):
+            side = REQUEST if match[1].startswith(("prompt", "input")) else REPLY
+            parts = found.setdefault((side, int(match[2])), {-1: {}})
+            parts.setdefault(int(match[3] or -1), {})[match[4]] = value
+    sides: dict[str, list[Values]] = {REQUEST: [], REPLY: []}
+    for (side, _), parts in sorted(found.items()):
+        own, *inner = (parts[number] for number in sorted(parts))
+        role = own.get("role") or ("user" if side == REQUEST else "assistant")
+        content = inner or own.get("content") or own.get("text") or own.get("user")
+        # A further reply with a role is another choice, and one without is another block.
+        if side == REQUEST or not (sides[REPLY] and "role" in own):
+            sides[side].append(message_of(role, content))
+    return sides
 
 
-def _attributes(holder: dict[str, Any], key: str = "attributes") -> Values:
-    return {
-        str(pair.get("key")): _value(as_object(pair.get("value"))) for pair in _list(holder, key)
-    }
+def _announced(span: Span) -> dict[str, list[Values]]:
+    """The older conventions, and Strands, have an event for each message."""
+    sides: dict[str, list[Values]] = {REQUEST: [], REPLY: []}
+    for name, values in span.events:
+        if match := MESSAGE_EVENT.fullmatch(name):
+            sides[REQUEST].append(message_of(match[1], values.get("content")))
+        elif name == "gen_ai.choice" and not sides[REPLY]:
+            message = values.get("message")
+            inner = as_object(message)
+            is_object = "content" in inner or "role" in inner or isinstance(message, dict)
+            sides[REPLY].append(
+                message_of("assistant", inner.get("content") if is_object else message)
+            )
+    return sides
 
 
-def _value(tagged: dict[str, Any]) -> Any:
-    if "arrayValue" in tagged:
-        return [_value(item) for item in _list(as_object(tagged["arrayValue"]), "values")]
-    if "kvlistValue" in tagged:
-        return _attributes(as_object(tagged["kvlistValue"]), "values")
-    return next(iter(tagged.values()), None)
+def _associated(*names: str) -> tuple[str, ...]:
+    return tuple(f"traceloop.association.properties.{name}" for name in names)
 
 
-def _convert(file: OpenFile, record: Record, fields: Values) -> Values | None:
-    operation = record.values.get("gen_ai.operation.name")
-    if operation not in CHAT_OPERATIONS or "conversation" not in fields:
-        return None
-    bodies = {column: decoded(fields.get(column)) for column in ("conversation", "reply")}
-    for column, body in bodies.items():
-        if isinstance(body, str):
-            raise BadValue(column, "it is not JSON. A limit on attributes' length may have cut it")
-    columns = {
-        **fields,
-        **request_columns(file, bodies["conversation"]),
-        **response_columns(file, bodies["reply"]),
-    }
-    return (
-        {**columns, "failure": FAILED} if record.values["status.code"] in ERROR_CODES else columns
-    )
-
-
-OTEL = Source(
-    CHAT_RECORDS,
-    {
+OTEL = replace(
+    CALL_SOURCE,
+    paths={
+        **dict.fromkeys(CALL_SOURCE.paths, ()),
         "id": ("spanId",),
         "created_at": ("startTimeUnixNano",),
-        "chat_id": ("gen_ai.conversation.id", "session.id"),
-        "organization_id": (),
-        "user_id": ("user.id", "enduser.id"),
-        "conversation": ("gen_ai.input.messages",),
-        "reply": ("gen_ai.output.messages",),
-        "model": ("gen_ai.response.model", "gen_ai.request.model"),
-        "feedback": (),
+        "chat_id": ("gen_ai.conversation.id", "session.id", *_associated("chat_id", "session_id")),
+        "user_id": ("user.id", "enduser.id", *_associated("user_id")),
+        "conversation": (REQUEST,),
+        "reply": (REPLY,),
+        "model": ("gen_ai.response.model", "gen_ai.request.model", "llm.model_name"),
+        "failure": ("failure",),
+        "system_prompt": ("gen_ai.system_instructions",),
+        "trace_id": ("traceId",),
+        "node_id": ("gen_ai.response.id",),
     },
     required=(),
     distinctive_field="resourceSpans",
-    is_log=True,
-    unpack=_unpack,
-    convert=_convert,
+    converters=(_convert,),
+    columns=_columns,
 )
