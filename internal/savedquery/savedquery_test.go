@@ -13,7 +13,7 @@ import (
 	"chatlake/assets"
 )
 
-var examples = map[string]string{"topic": "7", "text": "refund", "org": "org_1", "day": "2025-03-04", "time": "2025-03-04 10:00", "snapshot": "4215837902153847710", "table": "users"}
+var examples = map[string]string{"topic": "7", "chat": "c1", "text": "refund", "org": "org_1", "day": "2025-03-04", "time": "2025-03-04 10:00", "snapshot": "4215837902153847710", "table": "users"}
 
 func bind(t *testing.T, name string, values map[string]string) (Statement, error) {
 	t.Helper()

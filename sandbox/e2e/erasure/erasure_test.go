@@ -25,7 +25,7 @@ const (
 	user   = marker + " o'Größe"
 
 	chats = `id,created_at,organization_id,user_id,conversation
-kept,2025-03-01,org,ann,"[{""role"": ""user"", ""content"": ""quokka""}]"
+kept,2025-03-01,org,ann,"[{""role"": ""user"", ""content"": ""wombat""}]"
 xyzzy-1,2025-03-01,org,` + user + `,"[{""role"": ""user"", ""content"": ""xyzzy""}]"
 xyzzy-2,2025-03-02,org,` + user + `,"[{""role"": ""user"", ""content"": ""xyzzy""}, {""role"": ""assistant"", ""content"": ""xyzzy""}]"
 xyzzy-3,2025-03-03,xyzzy-org,ann,"[{""role"": ""user"", ""content"": ""xyzzy""}]"
@@ -42,7 +42,8 @@ func TestNoVersionOfAnyFileHoldsWhatWasErased(t *testing.T) {
 	stack.WriteFile(t, "mine/organizations.csv", "id,name\norg,Acme\nxyzzy-org,xyzzy\n")
 	stack.WriteFile(t, "tables/texts.sql", "SELECT chat_id, text FROM messages")
 	stack.WriteFile(t, "tables/fragile.sql", "SELECT CAST(assert_true(count(*) > 0) AS string) AS nothing FROM messages")
-	for key, value := range map[string]string{"rawDir": "mine", "tablesDir": "tables", "network": "none", "topics": "false"} {
+	stack.WriteFile(t, "mine.py", `def convert(chat): yield chat | {"conversation": chat["conversation"].replace("wombat", "quokka")}`)
+	for key, value := range map[string]string{"rawDir": "mine", "tablesDir": "tables", "converter": "mine.py", "network": "none", "topics": "false"} {
 		stack.Set(t, key, value)
 	}
 	stack.Up(t)

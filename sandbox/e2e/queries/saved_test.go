@@ -53,7 +53,7 @@ func (l lake) savedQueries(t *testing.T) {
 			"refund-34-1,2024-03-31,O'Neil & Sons,true,false,false,false,,,About <b>refund-34-1</b>: write to jo@example.com,I don't know.",
 		},
 		"chat --chat refund-34-1": {
-			"position,role,text", "0,user,About <b>refund-34-1</b>: write to jo@example.com", "1,assistant,I don't know.",
+			"position,role,text", "0,user,Hello", "1,user,About <b>refund-34-1</b>: write to jo@example.com", "2,assistant,I don't know.",
 		},
 		"search --text SMALL-1200<": {
 			"chat_id,day,organization,role,excerpt", "small-1200,2024-03-07,org_1200,user,About <b>small-1200</b>: write to jo@example.com",
