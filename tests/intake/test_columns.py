@@ -106,7 +106,8 @@ def test_a_messages_reply_may_be_in_output():
         "content": '""',
         "output": output,
     }
-    rows, _ = parse("chat_records.json", json.dumps(message), "--source=messages")
+    rows, notes = parse("chat_records.json", json.dumps(message), "--source=messages")
+    assert not any("unknown" in warning for warning in notes.warnings)
     assert cells(rows, "conversation") == [('[{"role": "assistant", "content": "a"}]',)]
 
 

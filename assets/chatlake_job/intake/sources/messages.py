@@ -35,7 +35,9 @@ def _columns(file: OpenFile, record: Record, fields: Values) -> Values:
         reply = message_of("assistant", fields.get("reply"))
     role = str(fields.get("role", "user" if reply else "")).strip()
     message = message_of(ROLES.get(role.lower(), role), fields.get("content"))
-    message |= _other_bodies(record.values, is_empty=fields.get("content") in EMPTY)
+    others = _other_bodies(record.values, is_empty=fields.get("content") in EMPTY)
+    message |= others
+    found.update({f"content.{name}": name for name, body in others.items() if body})
     identity = [fields.get(name) for name in (*REQUIRED, *(["reply"] if reply else []))]
     return {
         "id": hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:32],
