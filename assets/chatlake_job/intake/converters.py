@@ -63,9 +63,9 @@ def read_converter(storage: Storage, location: str) -> UsersConverter:
     converter = UsersConverter(location.rpartition("/")[2], code.removeprefix("\ufeff"))
     try:
         _function(converter)
+    except Refusal:
+        raise
     except (Exception, SystemExit) as error:
-        if isinstance(error, Refusal):
-            raise
         raise Refusal(f"{converter.failure(error)}: {error}") from None
     return converter
 

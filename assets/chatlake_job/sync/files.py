@@ -46,7 +46,8 @@ class Files:
 
 
 def compare_files(lake: Lake, options: Options) -> Files:
-    history = history_of(options, lake.metadata(SOURCE_FILES).state)
+    state = lake.metadata(SOURCE_FILES).state
+    history = history_of(options, state)
     listing = intake.list_files(lake.spark, options, skip_archived=history.is_kept)
     erasures = list_erasures(lake.spark, options)
     rules = {
@@ -64,7 +65,7 @@ def compare_files(lake: Lake, options: Options) -> Files:
     landed = {row.file: _notes(row) for row in stored if row.file in same and not reason}
     gone = [row.file for row in stored if row.file not in versions]
     outdated = sum(row.records or 0 for row in stored if row.file not in same)
-    state, changed = lake.metadata(SOURCE_FILES).state, {*versions} - same
+    changed = {*versions} - same
     has_minus_one = state.get("settings") == rules["settings"] and bool(state.get("minusOne"))
     return Files(
         listing, history, erasures, rules, reason, landed, changed, gone, outdated, has_minus_one

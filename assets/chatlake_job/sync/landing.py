@@ -62,7 +62,7 @@ class Landing:
         rejected = sum(changes.rejected for changes in self.changes.values())
         checks.check_bad_rows(index.rejected(settled), rejected, options.max_bad_rows)
         readability.check_has_chats(lake, options, files, notes)
-        readability.check_roles(lake, chats, files, notes, self._records(chats))
+        readability.check_roles(lake, chats, files, notes, self._readings[chats])
         self.warnings += checks.check_losses(lake, options, files, settled, self.changes)
 
         # The longest write comes first, so that an interrupted run most likely changes nothing.

@@ -10,7 +10,7 @@ from pyspark.sql import DataFrame
 from .. import intake
 from ..iceberg.days import on_days
 from ..iceberg.lake import Lake
-from ..intake import FileNotes
+from ..intake import FileNotes, Reading
 from ..intake.fields import FIELDS_SHOWN
 from ..options import Options
 from ..refusal import Refusal, quoted, some
@@ -39,7 +39,7 @@ def check_has_chats(lake: Lake, options: Options, files: Files, notes: Sequence[
 
 
 def check_roles(
-    lake: Lake, export: Export, files: Files, notes: Sequence[FileNotes], read: Sequence[DataFrame]
+    lake: Lake, export: Export, files: Files, notes: Sequence[FileNotes], read: Sequence[Reading]
 ) -> None:
     unknown = list(dict.fromkeys(role for note in notes for role in note.unknown_roles))
     stored = 0 if files.full_run_reason else lake.row_count(CHATS)
@@ -49,7 +49,8 @@ def check_roles(
     if export is not CHATS:
         said = [f"from_json(coalesce({c}, '[]'), '{SAID}').role" for c in ("conversation", "reply")]
         chat, roles = "coalesce(chat_id, id)", f"concat({', '.join(said)})"
-    frames = [*read, *([lake.read(export)] if stored else [])]
+    frames = [reading.rows(files.has_minus_one) for reading in read]
+    frames += [lake.read(export)] if stored else []
     spoken = (frame.selectExpr(f"{chat} AS chat", f"explode({roles}) AS role") for frame in frames)
     chats = reduce(DataFrame.union, spoken).groupBy("chat").agg({"role": "collect_set"})
     known = "size(array_intersect(roles, array('user', 'assistant')))"
