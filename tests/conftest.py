@@ -5,6 +5,7 @@ import shlex
 import pytest
 from hypothesis import settings
 
+import fake_aws
 from chatlake_job import session
 from harness import ICEBERG_JAR, Job
 from raw_folder import RawFolder
@@ -52,6 +53,12 @@ def new_job(spark, warehouse, tmp_path_factory):
 def job(new_job):
     """A small valid export, and a database with no tables yet."""
     return new_job()
+
+
+@pytest.fixture
+def aws(monkeypatch):
+    with fake_aws.serving(monkeypatch) as server:
+        yield server
 
 
 @pytest.fixture

@@ -152,4 +152,6 @@ def _comparable(value):
         return value.astimezone(timezone.utc)
     if isinstance(value, (list, bytearray)):
         return tuple(value)
+    if isinstance(value, dict):
+        return tuple(value.items())
     return value

@@ -46,13 +46,20 @@ class Options:
     topic_fit: str
     topic_labels: list[tuple[int, str]]
     hidden_topics: list[int]
+    accepted_gaps: list[int]
+    own_topics: list[tuple[str, str]]
     stock_replies: list[str]
+    digest_topic: str | None
     show_questions: bool
     show_chats: int
 
     @property
     def has_topics(self) -> bool:
         return self.topic_runtime is not None and not self.no_topics
+
+    @property
+    def corrected_topics(self) -> set[int]:
+        return {*dict(self.topic_labels), *self.hidden_topics, *self.accepted_gaps}
 
 
 def parse_options(arguments: Sequence[str]) -> Options:
@@ -87,12 +94,15 @@ def parse_options(arguments: Sequence[str]) -> Options:
     add("--no-topics", action="store_true", help="give no chat a topic")
     add("--min-users", type=positive, default=5, help="how many people a topic or a label needs")
     add("--topic-fit", default="", help="any text; when it changes, the topics are fitted again")
-    add("--show-questions", action="store_true", help="print each gap's typical question")
+    add("--digest-topic", help="the ARN of the SNS topic that hears of the gaps")
+    add("--show-questions", action="store_true", help="print each gap's typical questions")
     add("--show-chats", type=count, default=0, help="how many chats to print as they were read")
     repeated = partial(add, action="append", default=[])
     repeated("--tables", metavar="PATH", help="a folder of .sql files, or one, to keep as tables")
     repeated("--topic-label", type=_topic_label, dest="topic_labels", metavar="ID=LABEL")
     repeated("--hide-topic", type=positive, dest="hidden_topics", metavar="ID")
+    repeated("--accept-gap", type=positive, dest="accepted_gaps", metavar="ID")
+    repeated("--own-topic", type=_own_topic, dest="own_topics", metavar="NAME=QUESTION")
     repeated("--stock-reply", dest="stock_replies", metavar="TEXT")
     return Options(**vars(parser.parse_args(arguments)))
 
@@ -102,6 +112,13 @@ def _topic_label(text: str) -> tuple[int, str]:
     if not topic_id.isdecimal() or not label:
         raise argparse.ArgumentTypeError("must be a topic's id, an equals sign and a label")
     return int(topic_id), label
+
+
+def _own_topic(text: str) -> tuple[str, str]:
+    name, _, question = (part.strip() for part in text.partition("="))
+    if not name or not question:
+        raise argparse.ArgumentTypeError("must be a name, an equals sign and an example question")
+    return name, question
 
 
 class _Pairs(argparse.Action):

@@ -9,13 +9,16 @@ import platform
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import numpy
 import pandas
 import pyarrow
-from pyspark import StorageLevel
+from pyspark import SparkFiles, StorageLevel
 from pyspark.sql import DataFrame, SparkSession
+
+from .options import Options
 
 # Enough to be worth a task, and little enough to sort in memory.
 TASK_BYTES = 64 << 20
@@ -64,6 +67,11 @@ def run_id(spark: SparkSession) -> str:
 def jvm(spark: SparkSession) -> Any:
     """The way to Hadoop's and Iceberg's Java interfaces, which PySpark does not wrap."""
     return spark._jvm
+
+
+def runtime_folder(options: Options) -> Path:
+    """On the driver or an executor, each of which has unpacked the archive somewhere else."""
+    return Path(SparkFiles.get(str(options.topic_runtime)))
 
 
 def task_count(size: int) -> int:

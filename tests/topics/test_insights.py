@@ -7,9 +7,9 @@ from collections import Counter
 
 import pytest
 
-from harness import ASSETS, TOPIC_RUNTIME, chat, said
+from harness import ASSETS, chat
+from topics.support import ON, labels, talk, topic_of
 
-ON = f"--topic-runtime={TOPIC_RUNTIME}"
 with (ASSETS / "sample" / "chat_conversations.csv").open(encoding="utf-8", newline="") as file:
     SAMPLE = list(csv.DictReader(file))
 # The last three days bring a new subject.
@@ -31,14 +31,6 @@ def about(word, rows):
     return {r["id"] for r in rows if word in r["conversation"].lower() and not r["deleted_at"]}
 
 
-def topic_of(job):
-    return dict(job.sql("SELECT chat_id, topic_id FROM {db}.chat_insights"))
-
-
-def labels(job):
-    return dict(job.sql("SELECT topic_id, label FROM {db}.topics"))
-
-
 def usual_topic(job, chats):
     topics = topic_of(job)
     [(topic, count)] = Counter(topics[chat_id] for chat_id in chats).most_common(1)
@@ -56,18 +48,14 @@ def states(summary):
     }
 
 
-def talk(id, *texts, day=31, **cells):
-    """A chat in which the user and the assistant take turns."""
-    messages = [said(text, ("user", "assistant")[n % 2]) for n, text in enumerate(texts)]
-    return chat(id, day=day, **{"user_id": id, "conversation": json.dumps(messages)} | cells)
-
-
 def test_topics_show_the_gaps_and_stay_put(job, new_job, capsys):
     job.write("chat_conversations.csv", EARLY)
     summary = job.run(ON)
     assert states(summary) == EARLY_STATES
     customs, quickbooks = (usual_topic(job, about(w, EARLY)) for w in ("customs d", "quickbooks"))
-    [(question,)] = job.sql(f"SELECT question FROM {{db}}.gap_questions WHERE topic_id = {customs}")
+    [(question,)] = job.sql(
+        f"SELECT question FROM {{db}}.gap_questions WHERE topic_id = {customs} AND place = 1"
+    )
     assert "customs" in question.lower()
     assert question not in capsys.readouterr().out + json.dumps(summary)
     before, named = topic_of(job), labels(job)
@@ -89,7 +77,7 @@ def test_topics_show_the_gaps_and_stay_put(job, new_job, capsys):
     assert embedded < job.data_files("state_questions")
     after = topic_of(job)
     assert all(after[chat_id] == topic for chat_id, topic in before.items() if topic)
-    assert labels(job).items() >= (named | {customs: "Duties!"}).items()
+    assert labels(job).items() >= (named | {customs: "Duties!", quickbooks: None}).items()
     assert usual_topic(job, about("apple pay", LATE)) not in named
     assert states(summary) == {
         "duties!": "ongoing",

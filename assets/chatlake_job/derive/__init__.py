@@ -16,6 +16,7 @@ from . import (
     top_words,
     topic_centers,
     topic_lists,
+    topics_by_day,
     upgrade,
     word_counts,
     word_totals,
@@ -32,9 +33,9 @@ GROUPS = (
 INSIGHTS = (
     questions.QUESTIONS,
     topic_centers.CENTERS,
-    chat_insights.CHAT_INSIGHTS,
     topic_lists.TOPICS,
-    topic_lists.BY_DAY,
+    chat_insights.CHAT_INSIGHTS,
+    topics_by_day.BY_DAY,
     gaps.GAPS,
     gap_questions.GAP_QUESTIONS,
 )

@@ -12,7 +12,7 @@ from ..iceberg.days import on_days
 from ..options import Options
 from ..tables import CHATS, TABLES
 from ..topics import subjects
-from . import exchanges, questions, stored_topics
+from . import exchanges, questions, stored_topics, topic_lists
 from .assignment import open_days, with_nearest
 from .runner import Derived, Inputs
 
@@ -38,19 +38,25 @@ LEAST_SIMILARITY = {
 
 def _insights(inputs: Inputs) -> DataFrame:
     changed, rows = inputs.days, _changed_chats(inputs)
-    rows = rows.unionByName(inputs.previous().where(~on_days(TABLE, changed)))
+    rows = rows.unionByName(_stored(inputs).where(~on_days(TABLE, changed)))
     is_over, outdated_days = _chats_that_are_over(rows)
     if changed is not None:
         inputs.days = changed | outdated_days
     if inputs.options.has_topics:
-        rows = _with_topics(inputs, rows, changed)
+        rows = _merged(inputs, _with_topics(inputs, rows, changed))
     return rows.where(on_days(TABLE, inputs.days)).withColumn("no_reply", F.expr(is_over))
+
+
+def _stored(inputs: Inputs) -> DataFrame:
+    """With the topics as they were before any merge, so that a merge can be undone."""
+    unmerged = F.coalesce("unmerged_topic_id", "topic_id")
+    return inputs.previous().withColumn("topic_id", unmerged).drop("unmerged_topic_id")
 
 
 def _changed_chats(inputs: Inputs) -> DataFrame:
     return inputs.shared(exchanges.exchanges).selectExpr(
-        *"chat_id day organization_id user_id model feedback failure changed_at".split(),
-        *"reply_position unanswered handed_over objected".split(),
+        *"chat_id day organization_id user_id model feedback failure attributes".split(),
+        *"changed_at reply_position unanswered handed_over objected".split(),
         "IF(is_waiting, changed_at, NULL) AS waiting_since",
         "CAST(NULL AS boolean) AS no_reply",
         "CAST(NULL AS bigint) AS topic_id",
@@ -101,6 +107,17 @@ def _with_topics(inputs: Inputs, rows: DataFrame, changed: Collection[date] | No
     return chosen.drop(*ASSIGNED).select("*", "chosen.*")
 
 
+def _merged(inputs: Inputs, rows: DataFrame) -> DataFrame:
+    merges = topic_lists.merges(inputs.read(topic_lists.TABLE).collect())
+    if merges != topic_lists.merges(inputs.former(topic_lists.TABLE).collect()):
+        inputs.days = None
+    if not merges:
+        return rows
+    unmerged = F.when(F.col("topic_id").isin(list(merges)), F.col("topic_id"))
+    merged = topic_lists.after_merges("topic_id", merges)
+    return rows.withColumns({"unmerged_topic_id": unmerged, "topic_id": merged})
+
+
 def _assigned(
     inputs: Inputs, days: Collection[date] | None, centers: Mapping[int, bytes], fit: int
 ) -> DataFrame:
@@ -119,7 +136,7 @@ def _assigned(
             F.bit_xor(F.xxhash64("position", "question", F.lit(fit))).alias("assignment_key"),
         )
     )
-    former = inputs.previous().where(on_days(questions.TABLE, days))
+    former = _stored(inputs).where(on_days(questions.TABLE, days))
     kept = former.where(F.col("topic_id").isin(list(centers))).select(
         "chat_id", "assignment_key", F.struct(*ASSIGNED).alias("kept")
     )
@@ -133,9 +150,9 @@ def _settings(spark: SparkSession, options: Options) -> object:
 
 CHAT_INSIGHTS = Derived(
     TABLE,
-    version=4,
-    inputs=(CHATS, questions.TABLE, stored_topics.TABLE),
-    lookups=(stored_topics.TABLE,),
+    version=5,
+    inputs=(CHATS, questions.TABLE, stored_topics.TABLE, topic_lists.TABLE),
+    lookups=(stored_topics.TABLE, topic_lists.TABLE),
     compute=_insights,
     by_day=True,
     is_clustered=True,

@@ -59,7 +59,7 @@ def exchanges(inputs: Inputs) -> DataFrame:
     chats = chats.selectExpr(
         "id AS chat_id",
         f"{day_of(CHATS)} AS day",
-        *"organization_id user_id model feedback failure".split(),
+        *"organization_id user_id model feedback failure attributes".split(),
         "greatest(created_at, updated_at) AS changed_at",
         "messages",
     )

@@ -21,13 +21,13 @@ DAYS = 84
 NO_TOPIC = 0
 
 
-def recent_days(inputs: Inputs) -> list[date]:
+def _recent_days(inputs: Inputs) -> list[date]:
     # A day in the future is a slip.
     days = inputs.read(chat_insights.TABLE).select("day").where("day <= current_date()").distinct()
     return [row.day for row in days.orderBy(F.desc("day")).limit(DAYS).collect()][::-1]
 
 
-def chats_that_ask(inputs: Inputs, days: list[date]) -> DataFrame:
+def _chats_that_ask(inputs: Inputs, days: list[date]) -> DataFrame:
     """Those days' chats, each with its signals and the question that gave it its topic."""
     signals = (f"{hit} AS {name}" for name, hit in SIGNALS.items())
     chats = inputs.read(chat_insights.TABLE).selectExpr(
@@ -37,23 +37,33 @@ def chats_that_ask(inputs: Inputs, days: list[date]) -> DataFrame:
     return chats.join(asked, ["chat_id", "day", "position"], "inner")
 
 
+def failing_chats(inputs: Inputs) -> DataFrame:
+    """For the tables after this one: the chats that had a gap's signal while it was open."""
+    rows = _chats_that_ask(inputs, _recent_days(inputs))
+    rows = rows.join(F.broadcast(inputs.read(TABLE)), "topic_id", "inner")
+    hits = F.create_map(*(part for name in SIGNALS for part in (F.lit(name), F.col(name))))
+    return rows.where(hits[F.translate("signal", " ", "_")]).where(
+        "day BETWEEN first_day AND last_day"
+    )
+
+
 def _gaps(inputs: Inputs) -> DataFrame | None:
     if not inputs.row_count(topic_lists.TABLE):
         return inputs.emptied()
-    days = recent_days(inputs)
-    chats = chats_that_ask(inputs, days).select(
-        *(
-            F.coalesce(name, F.lit(NO_TOPIC)).alias(name)
-            for name in ("topic_id", "second_topic_id")
-        ),
+    days, topics = _recent_days(inputs), inputs.read(topic_lists.TABLE).collect()
+    second = topic_lists.after_merges("second_topic_id", topic_lists.merges(topics))
+    chats = _chats_that_ask(inputs, days).select(
+        F.coalesce("topic_id", F.lit(NO_TOPIC)).alias("topic_id"),
+        F.coalesce(second, F.lit(NO_TOPIC)).alias("second_topic_id"),
         "day",
         "asker",
         F.when(F.col("asker").isNull(), F.col("embedding")).alias("embedding"),
         *(F.col(name).cast("double") for name in SIGNALS),
     )
     tallies = chats.groupBy("topic_id").applyInPandas(tally.by_day, tally.DDL).toPandas()
-    shown = {row.topic_id for row in inputs.read(topic_lists.TABLE).where("NOT hidden").collect()}
-    found = ranking.gaps(tallies, days, inputs.options.min_users)
+    shown = {topic.topic_id for topic in topics if not topic.hidden}
+    accepted = {topic.topic_id for topic in topics if topic.accepted}
+    found = ranking.gaps(tallies, days, inputs.options.min_users, accepted)
     rows = [
         {**gap._asdict(), "rank": rank, "signal": gap.signal.replace("_", " ")}
         for rank, gap in enumerate((gap for gap in found if gap.topic_id in shown), 1)
@@ -67,7 +77,7 @@ def _settings(_spark: SparkSession, options: Options) -> object:
 
 GAPS = Derived(
     TABLE,
-    version=1,
+    version=2,
     inputs=(chat_insights.TABLE, questions.TABLE, topic_lists.TABLE),
     compute=_gaps,
     settings=_settings,

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
-from pyspark import SparkFiles
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from ..options import Options
+from ..session import runtime_folder
 from ..topics.runtime import ENGLISH, GENERAL, Runtime, models_in
 from .topic_samples import asker_or_wording
 
@@ -19,12 +17,12 @@ LEAVES_ENGLISH, RETURNS_TO_ENGLISH = 0.03, 0.01
 
 
 def available(options: Options) -> dict[str, str]:
-    return models_in(_folder(options)) if options.has_topics else {}
+    return models_in(runtime_folder(options)) if options.has_topics else {}
 
 
 def open_runtime(options: Options, checksum: str) -> Runtime:
     name = next(name for name, known in available(options).items() if known == checksum)
-    return Runtime(_folder(options), name)
+    return Runtime(runtime_folder(options), name)
 
 
 def model_of(questions: DataFrame) -> str | None:
@@ -47,8 +45,3 @@ def choose(options: Options, questions: DataFrame, former: str | None) -> str:
             if sum(are_foreign) > limit * len(are_foreign):
                 return models[GENERAL]
     return models[ENGLISH]
-
-
-def _folder(options: Options) -> Path:
-    """On the driver or an executor, each of which has unpacked the archive somewhere else."""
-    return Path(SparkFiles.get(str(options.topic_runtime)))

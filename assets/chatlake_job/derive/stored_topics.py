@@ -38,6 +38,9 @@ class Topic:
     evidence: list[tuple[date, int]] = field(default_factory=list)
     founders: list[Founder] = field(default_factory=list)
     lost_founders: int = 0
+    # For a topic of the setting ownTopics: its name there, and a hash of its examples.
+    own_name: str | None = None
+    own_examples: str | None = None
 
 
 NAMES = [column.name for column in fields(Topic)]

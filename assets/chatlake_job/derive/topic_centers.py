@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import replace
 from itertools import count
 
@@ -11,6 +12,7 @@ from pyspark.sql import functions as F
 from ..fingerprint import fingerprint
 from ..iceberg.days import on_days
 from ..options import Options
+from ..refusal import quoted
 from ..topics import subjects
 from ..topics.labels import Labeller
 from ..topics.runtime import Runtime
@@ -58,8 +60,10 @@ def _updated(inputs: Inputs, runtime: Runtime, model: str, stored: list[Topic]) 
     elif live:
         due = [t for t in live if not t.evidence or inputs.days is None]
         if kept := _labelled(inputs, runtime, _openings(inputs), live, due):
-            return _with_new_subjects(inputs, runtime, kept, stored)
-    return _fitted(inputs, runtime, template, stored)
+            kept = _with_own_topics(inputs, runtime, kept, kept[0], stored)
+            return _with_new_subjects(inputs, runtime, kept, stored) if kept else []
+    fitted = _fitted(inputs, runtime, template, stored)
+    return _with_own_topics(inputs, runtime, fitted, template, stored)
 
 
 def _refit_reason(live: list[Topic], wanted: Topic) -> str | None:
@@ -93,7 +97,7 @@ def _fitted(inputs: Inputs, runtime: Runtime, template: Topic, stored: list[Topi
     """A topic that survives a refit keeps its id."""
     openings = _openings(inputs)
     founders = topic_samples.founders(openings, stored)
-    former = centers_of(topic for topic in stored if topic.model == template.model)
+    former = centers_of(t for t in stored if t.model == template.model and not t.own_name)
     former |= {topic_id: subjects.center_of(asked) for topic_id, asked in founders.items()}
 
     found = _discover(inputs, runtime, openings, {})
@@ -102,7 +106,46 @@ def _fitted(inputs: Inputs, runtime: Runtime, template: Topic, stored: list[Topi
     topics = [
         replace(template, topic_id=heirs.get(n, -1 - n), center=c) for n, c in enumerate(found)
     ]
+    # A correction must outlast a refit, so its topic stays even if the fit has no heir for it.
+    pinned = (inputs.options.corrected_topics & former.keys()) - {*heirs.values()}
+    topics += [replace(template, topic_id=id, center=former[id]) for id in sorted(pinned)]
     return _numbered(_labelled(inputs, runtime, openings, topics, topics), stored)
+
+
+def _with_own_topics(
+    inputs: Inputs, runtime: Runtime, topics: list[Topic], fit: Topic, stored: list[Topic]
+) -> list[Topic]:
+    """Brings the topics of ownTopics in line with that setting. Each keeps its id by its name."""
+    examples = defaultdict(list)
+    for name, question in sorted(inputs.options.own_topics):
+        examples[name].append(question)
+    wanted = {name: fingerprint(questions) for name, questions in examples.items()}
+    kept = [t for t in topics if not t.own_name or t.own_examples == wanted.get(t.own_name)]
+    if missing := sorted(wanted.keys() - {topic.own_name for topic in kept}):
+        ids = {topic.own_name: topic.topic_id for topic in stored}
+        sample = topic_samples.to_cluster(_openings(inputs))
+        new = [
+            replace(
+                _blank(ids.get(name, -1 - number), fit),
+                center=subjects.center_near(runtime.embed(examples[name]), sample),
+                own_name=name,
+                own_examples=wanted[name],
+            )
+            for number, name in enumerate(missing)
+        ]
+        kept = _numbered(_labelled(inputs, runtime, _openings(inputs), kept + new, new), stored)
+    for name in sorted(wanted.keys() - {topic.own_name for topic in kept}):
+        inputs.warnings.append(
+            f"ownTopics: {quoted(name)} is no topic yet, as fewer than "
+            f"{inputs.options.min_users} people (minUsers) have asked what its examples do"
+        )
+    # A new number has every chat assigned again.
+    number = (fit.fit_number or 0) + (kept != topics)
+    return [replace(topic, fit_number=number) for topic in kept]
+
+
+def _blank(topic_id: int, fit: Topic) -> Topic:
+    return Topic(topic_id, fit.model, fit.fit, fit.fit_number, fit.fit_size)
 
 
 def _with_new_subjects(
@@ -122,8 +165,7 @@ def _with_new_subjects(
     unmatched = free.where(F.col("similarity") < subjects.FITS_WELL)
 
     found = _discover(inputs, runtime, unmatched, centers_of(topics))
-    fit = topics[0].model, topics[0].fit, topics[0].fit_number, topics[0].fit_size
-    new = [Topic(-1 - number, *fit, center) for number, center in enumerate(found)]
+    new = [replace(_blank(-1 - n, topics[0]), center=center) for n, center in enumerate(found)]
     free = free.drop(*NEAREST)
     return _numbered(_labelled(inputs, runtime, free, topics + new, new), stored)
 
@@ -153,10 +195,14 @@ def _labelled(
         rows = members[topic.topic_id]
         taken = {t.label: centers[t.topic_id] for t in topics if t.label and t is not topic}
         asked = list(map(topic_samples.asked, rows))
-        label = labeller.label(asked, centers[topic.topic_id], taken, topic.label, _is_new(topic))
+        label = (
+            labeller.own_label(asked, topic.own_name)
+            if topic.own_name
+            else labeller.label(asked, centers[topic.topic_id], taken, topic.label, _is_new(topic))
+        )
         topic.label = label.text if label else None
         topic.evidence = [(rows[i].day, rows[i].digest) for i in label.evidence] if label else []
-        if not topic.founders and not topic.lost_founders:
+        if not (topic.founders or topic.lost_founders or topic.own_name):
             topic.founders = [Founder(row.day, row.chat, row.digest) for row in rows[:FOUNDERS]]
     return [topic for topic in topics if topic.label]
 
@@ -167,12 +213,12 @@ def _is_new(topic: Topic) -> bool:
 
 
 def _numbered(topics: list[Topic], stored: list[Topic]) -> list[Topic]:
-    unused = count(max((topic.topic_id for topic in stored), default=0) + 1)
+    unused = count(max([0, *(topic.topic_id for topic in stored + topics)]) + 1)
     return [replace(t, topic_id=next(unused)) if _is_new(t) else t for t in topics]
 
 
 def _settings(_spark: SparkSession, options: Options) -> object:
-    return options.has_topics and [options.topic_fit, options.min_users]
+    return options.has_topics and [options.topic_fit, options.min_users, options.own_topics]
 
 
 CENTERS = Derived(

@@ -1,16 +1,31 @@
-"""topics and topics_by_day: what analysts may know of the topics."""
+"""topics: each topic with its label, after the users' corrections."""
 
 from __future__ import annotations
 
-from pyspark.sql import DataFrame, SparkSession
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from pyspark.sql import Column, DataFrame, Row, SparkSession
 from pyspark.sql import functions as F
 
 from ..options import Options
 from ..tables import TABLES
-from . import chat_insights, stored_topics
+from ..topics import subjects
+from . import stored_topics
 from .runner import Derived, Inputs
+from .stored_topics import Topic
 
 TABLE = TABLES["topics"]
+
+
+def merges(topics: Iterable[Row]) -> dict[int, int]:
+    """For each topic that is merged into another, that one's id."""
+    return {other: topic.topic_id for topic in topics for other in topic.merged_ids or ()}
+
+
+def after_merges(column: str, merged_into: Mapping[int, int]) -> Column:
+    cases = "".join(f"WHEN {old} THEN {new}L " for old, new in merged_into.items())
+    return F.expr(f"CASE {column} {cases}ELSE {column} END" if cases else column)
 
 
 def _topics(inputs: Inputs) -> DataFrame | None:
@@ -18,33 +33,49 @@ def _topics(inputs: Inputs) -> DataFrame | None:
     if not inputs.row_count(stored_topics.TABLE):
         return None
     topics = [t for t in stored_topics.parse(inputs.read(stored_topics.TABLE)) if t.label]
-    renamed, hidden = dict(options.topic_labels), set(options.hidden_topics)
-    labels = {topic.topic_id: renamed.get(topic.topic_id, str(topic.label)) for topic in topics}
-    if topics and (unknown := sorted((renamed.keys() | hidden) - labels.keys())):
+    labels = {topic.topic_id: str(topic.label) for topic in topics}
+    if topics and (unknown := sorted(options.corrected_topics - labels.keys())):
         inputs.warnings.append(
-            f"topicLabels or hiddenTopics names ids that no topic has: {unknown}"
+            f"topicLabels, hiddenTopics or acceptedGaps names ids that no topic has: {unknown}"
         )
-
-    rows = [(topic_id, label, None, topic_id in hidden) for topic_id, label in labels.items()]
+    given = _own_names(topics) | {id: label for id, label in options.topic_labels if id in labels}
+    rows = []
+    for label, ids in _by_label(labels, given):
+        is_hidden = not set(ids).isdisjoint(options.hidden_topics)
+        is_accepted = not set(ids).isdisjoint(options.accepted_gaps)
+        # Analysts read this table, and a label may be the very reason to hide a topic.
+        rows.append((ids[0], None if is_hidden else label, None, is_hidden, is_accepted, ids[1:]))
     return inputs.spark.createDataFrame(rows, TABLE.ddl).coalesce(1)
 
 
+def _own_names(topics: list[Topic]) -> dict[int, str]:
+    """A topic that the job found gets an own topic's name too, if their chats are the same."""
+    names = {topic.topic_id: topic.own_name for topic in topics if topic.own_name}
+    centers = stored_topics.centers_of(topics)
+    if not names:
+        return {}
+    nearest = subjects.nearest(list(centers.values()), {id: centers[id] for id in names})
+    twins = {
+        id: names[own.topic_id]
+        for id, own in zip(centers, nearest)
+        if own.similarity >= subjects.SAME_CHATS
+    }
+    return twins | names
+
+
+def _by_label(labels: Mapping[int, str], given: Mapping[int, str]) -> list[tuple[str, list[int]]]:
+    """A label that a user gave makes one topic of all that have it, in any letter case."""
+    spellings = {label.casefold(): label for label in given.values()}
+    groups: dict[str | int, list[int]] = defaultdict(list)
+    for id, label in sorted({**labels, **given}.items()):
+        groups[label.casefold() if label.casefold() in spellings else id].append(id)
+    return [(spellings[k] if isinstance(k, str) else labels[k], ids) for k, ids in groups.items()]
+
+
 def _settings(_spark: SparkSession, options: Options) -> object:
-    return [options.topic_labels, options.hidden_topics]
-
-
-def _by_day(inputs: Inputs) -> DataFrame:
-    groups = inputs.changed(chat_insights.TABLE).groupBy("day", "organization_id", "topic_id")
-    return groups.agg(
-        F.count("*").alias("chats"),
-        F.count("feedback").alias("rated"),
-        *(F.expr(f"count_if({hit})").alias(name) for name, hit in chat_insights.SIGNALS.items()),
-    )
+    return [options.topic_labels, options.hidden_topics, options.accepted_gaps]
 
 
 TOPICS = Derived(
-    TABLE, version=2, inputs=(stored_topics.TABLE,), compute=_topics, settings=_settings
-)
-BY_DAY = Derived(
-    TABLES["topics_by_day"], version=4, inputs=(chat_insights.TABLE,), compute=_by_day, by_day=True
+    TABLE, version=3, inputs=(stored_topics.TABLE,), compute=_topics, settings=_settings
 )

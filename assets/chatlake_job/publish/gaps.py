@@ -7,10 +7,10 @@ from pyspark.sql import Row
 from ..iceberg.lake import Lake
 from ..iceberg.metadata import Json
 from ..tables import TABLES
-from ..topics.ranking import FIXED
+from ..topics.ranking import FIXED, OPEN
 from .chats import printable
 
-MOST_LISTED, MOST_PRINTED = 50, 10
+MOST_LISTED, MOST_PRINTED, QUESTIONS_PRINTED = 50, 10, 3
 HEADINGS = {"gaps": "What to fix", "fixed": "Fixed"}
 SIGNAL_WORDS = {"no reply": "with no reply", "failed": "blocked or failed"}
 
@@ -22,16 +22,16 @@ def listed_gaps(lake: Lake) -> dict[str, list[Json]]:
         labelled = lake.read(TABLES["gaps"]).join(lake.read(TABLES["topics"]), "topic_id", "inner")
         rows = sorted(labelled.collect(), key=lambda row: row.rank)
     return {
-        "gaps": [_entry(row) for row in rows if row.state != FIXED][:MOST_LISTED],
+        "gaps": [_entry(row) for row in rows if row.state in OPEN][:MOST_LISTED],
         "fixed": [_entry(row) for row in rows if row.state == FIXED][:MOST_LISTED],
     }
 
 
 def print_gaps(lake: Lake, listed: dict[str, list[Json]], with_questions: bool) -> None:
     """A log outlives an erasure, so it gets questions only on request."""
-    questions = {}
+    asks = []
     if with_questions and lake.row_count(TABLES["gap_questions"]):
-        questions = {r.topic_id: r.question for r in lake.read(TABLES["gap_questions"]).collect()}
+        asks = lake.read(TABLES["gap_questions"]).orderBy("place").collect()
     if lake.row_count(TABLES["topics"]) and not listed["gaps"]:
         print("\nNo topic now fails more people than a typical one does, beyond chance.")
     for key, gaps in listed.items():
@@ -39,8 +39,8 @@ def print_gaps(lake: Lake, listed: dict[str, list[Json]], with_questions: bool) 
             print(f"\n{HEADINGS[key]}")
         for gap in gaps[:MOST_PRINTED]:
             print(f"  {printable(gap['text'])}")
-            if question := questions.get(gap["topicId"]):
-                print(f'      "{printable(question)}"')
+            for ask in [ask for ask in asks if ask.topic_id == gap["topicId"]][:QUESTIONS_PRINTED]:
+                print(f'{ask.chats:>9,}  "{printable(ask.question)}"')
         if more := len(gaps[MOST_PRINTED:]):
             print(f"  The summary has {more} more.")
 

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
+from datetime import datetime, timezone
 
 from ..iceberg.lake import Lake
 from ..options import Options
 from ..storage import Storage
 from ..tables import REJECTED_ROWS, TABLES
 from .chats import print_chats
+from .digest import send_digest
 from .gaps import listed_gaps, print_gaps
 
 TOP_WORDS = 10
@@ -22,7 +24,8 @@ def publish_summary(
     row_counts = {t.name: lake.row_count(t) for t in lake.tables.values() if not t.is_bookkeeping}
     words = lake.read(TABLES["word_counts_global"]).collect()
     top_words = sorted(words, key=lambda row: (-row["count"], row.word))[:TOP_WORDS]
-    shown = _shortened(warnings)
+    gaps, today = listed_gaps(lake), datetime.now(timezone.utc).date()
+    shown = _shortened(warnings) + send_digest(lake, options, gaps, today)
     if rejected := lake.row_count(REJECTED_ROWS):
         shown.append(f"bad rows set aside in {REJECTED_ROWS.name}: {rejected:,}")
 
@@ -32,7 +35,6 @@ def publish_summary(
         print_chats(lake, options.show_chats)
     for warning in shown:
         print(f"Warning: {warning}")
-    gaps = listed_gaps(lake)
     print_gaps(lake, gaps, options.show_questions)
     document = {
         "runId": lake.run_id,

@@ -86,7 +86,7 @@ class Labeller:
         The former label stays while enough people bear it out.
         """
         persons = people(questions)
-        everyone = {person: index for index, person in reversed(list(enumerate(persons)))}
+        everyone = _first_questions(persons)
         if len(everyone) < self._min_users:
             return None
         offered = self._offered(questions, persons)
@@ -107,6 +107,11 @@ class Labeller:
             return None
         numbered = (f"{best.text} ({n})" if n > 1 else best.text for n in count(1))
         return self._label(next(text for text in numbered if _key(text) not in used), best.writers)
+
+    def own_label(self, questions: Sequence[Asked], name: str) -> Label | None:
+        """A user's own topic, too, needs enough people."""
+        everyone = _first_questions(people(questions))
+        return self._label(name, everyone) if len(everyone) >= self._min_users else None
 
     def _centered(self, embeddings: Sequence[bytes]) -> Array:
         return normalized(unpack(embeddings) - self._common)
@@ -160,6 +165,10 @@ class Labeller:
             for score, name in nearest
             if score >= PLAUSIBLE
         ]
+
+
+def _first_questions(persons: Sequence[str]) -> dict[str, int]:
+    return {person: index for index, person in reversed(list(enumerate(persons)))}
 
 
 def _best(

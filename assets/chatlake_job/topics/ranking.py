@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -15,7 +15,8 @@ import pandas as pd
 from . import rates
 from .vectors import Array
 
-NEW, ONGOING, FIXED = "new", "ongoing", "fixed"
+NEW, ONGOING, FIXED, ACCEPTED = "new", "ongoing", "fixed", "accepted"
+OPEN = (NEW, ONGOING)
 NEW_DAYS = 14
 # How many people ask is taken from this many of a period's last days.
 VOLUME_DAYS = 28
@@ -38,6 +39,8 @@ class Gap(NamedTuple):
     usual_rate: float
     people: int
     people_a_week: float
+    first_day: date
+    last_day: date
     gravity: float  # As people_a_week, allowing for chance.
     failing: _Period
 
@@ -93,8 +96,10 @@ class _History:
         )
 
 
-def gaps(tallies: pd.DataFrame, days: Sequence[date], min_users: int) -> list[Gap]:
-    """Each topic's gravest gap, from tally.by_day. Open ones come first, and then the fixed."""
+def gaps(
+    tallies: pd.DataFrame, days: Sequence[date], min_users: int, accepted: Collection[int] = ()
+) -> list[Gap]:
+    """Each topic's gravest gap, from tally.by_day: the open ones, the fixed and the accepted."""
     found = [
         gap
         for signal, rows in tallies.groupby("signal")
@@ -105,7 +110,10 @@ def gaps(tallies: pd.DataFrame, days: Sequence[date], min_users: int) -> list[Ga
     for gap in sorted(found, key=_order):
         if not _is_spillover(gap, found, tallies):
             gravest.setdefault(gap.topic_id, gap)
-    return list(gravest.values())
+    for gap in list(gravest.values()):
+        if gap.topic_id in accepted and gap.state in OPEN:
+            gravest[gap.topic_id] = gap._replace(state=ACCEPTED)
+    return sorted(gravest.values(), key=_order)
 
 
 def _is_spillover(gap: Gap, found: Sequence[Gap], tallies: pd.DataFrame) -> bool:
@@ -120,9 +128,10 @@ def _is_spillover(gap: Gap, found: Sequence[Gap], tallies: pd.DataFrame) -> bool
     )
 
 
-def _order(gap: Gap) -> tuple[bool, int, float, int, int]:
+def _order(gap: Gap) -> tuple[float, ...]:
     is_fixed = gap.state == FIXED
-    return is_fixed, -gap.since.toordinal() * is_fixed, -gap.gravity, -gap.people, gap.topic_id
+    lateness = gap.since.toordinal() * is_fixed
+    return gap.state == ACCEPTED, is_fixed, -lateness, -gap.gravity, -gap.people, gap.topic_id
 
 
 def _histories(tallies: pd.DataFrame, days: Sequence[date]) -> list[_History]:
@@ -168,6 +177,8 @@ def _gap(history: _History, signal: str, min_users: int) -> Gap | None:
         now.usual_rate,
         now.people,
         worst.excess * worst.asked_a_week,
+        worst.since,
+        now.since - timedelta(days=1) if state == FIXED else history.days[-1],
         (worst.excess - CAUTION * error) * worst.asked_a_week,
         worst,
     )

@@ -23,6 +23,10 @@ STANDS_ALONE, STANDS_ALONE_IF_PROMPTED = 0.6, 0.7
 SAME_TOPIC = 0.7
 # A topic's id passes to a center that is this similar to that of its chats.
 SURVIVES = 0.8
+# Two centers that are this similar would share the same chats at random.
+SAME_CHATS = 0.95
+# A few examples are too few to compete with a fitted center, so their nearest questions join them.
+NEIGHBORS_OF_EXAMPLES, LIKE_THE_EXAMPLES = 20, 0.6
 
 
 class Asked(NamedTuple):
@@ -100,6 +104,14 @@ def survivors(new: Sequence[bytes], old: Mapping[int, bytes]) -> dict[int, int]:
         if row not in kept and ids[column] not in kept.values():
             kept[row] = ids[column]
     return kept
+
+
+def center_near(examples: Sequence[bytes], sample: Sequence[Asked]) -> bytes:
+    """The center of a topic that a user describes by a few questions."""
+    closeness = _closeness(sample, pack(unpack(examples).mean(axis=0))) if sample else np.zeros(0)
+    nearest = np.argsort(-closeness, kind="stable")[:NEIGHBORS_OF_EXAMPLES]
+    near = [sample[n].embedding for n in nearest if closeness[n] >= LIKE_THE_EXAMPLES]
+    return pack(unpack([*examples, *near]).mean(axis=0))
 
 
 def people(questions: Sequence[Asked]) -> list[str]:
