@@ -4,12 +4,15 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"chatlake/assets"
 	"chatlake/infra/account"
 	"chatlake/infra/athena"
 	"chatlake/infra/config"
+	"chatlake/infra/digest"
 	"chatlake/infra/emr"
 	"chatlake/infra/glue"
 	"chatlake/infra/iam"
@@ -76,11 +79,15 @@ func deploy(ctx *pulumi.Context) error {
 	if err != nil {
 		return err
 	}
+	mail, err := digest.New(ctx, "digest", digest.Args{Prefix: prefix, Email: set.Job.DigestEmail}, opts)
+	if err != nil {
+		return err
+	}
 	access, err := iam.New(ctx, "access", iam.Args{
 		Account: acct, Prefix: prefix, PermissionsBoundary: set.PermissionsBoundary, Database: catalog.Database,
 		RawURI: store.Raw.URI, CodeURI: store.CodeURI, WarehouseURI: store.WarehouseURI,
 		SummaryURI: store.SummaryURI, LogsURI: store.LogsURI, ErasuresURI: store.ErasuresURI,
-		KMSKeyARN: set.KMSKeyARN, RawKMSKeyARN: set.Data.KMSKeyARN,
+		KMSKeyARN: set.KMSKeyARN, RawKMSKeyARN: set.Data.KMSKeyARN, DigestTopicARN: mail.TopicARN, LanguageModel: set.Job.LanguageModel,
 		AnalystWorkgroupARN: analysts.ARN, AnalystResultsURI: store.AnalystResultsURI,
 		ChatReaderWorkgroupARN: chatReaders.ARN, ChatReaderResultsURI: store.ChatReaderResultsURI,
 	}, opts)
@@ -110,9 +117,10 @@ func deploy(ctx *pulumi.Context) error {
 	}
 	program = job.WithRawDir(program, store.Raw)
 	program = job.WithErasures(program, store.ErasuresURI)
+	program = job.WithDigest(program, mail.TopicARN)
 	run, err := job.New(ctx, "spark", job.Args{
 		Account: acct, Name: prefix, Tags: tags, PermissionsBoundary: set.PermissionsBoundary,
-		Program: job.WithTopics(program, runtime.ArchiveURI), Settings: set.Job,
+		Program: job.WithTopics(program, runtime.ArchiveURI), Settings: set.Job, Shown: set.Values(),
 		Application: spark.Target, ExecutionRoleARN: access.ExecutionRoleARN,
 		CodeFolder: store.CodeFolder, Raw: store.Raw, SummaryURI: store.SummaryURI, LogsURI: store.LogsURI,
 		FormerParent: spark,
@@ -121,6 +129,13 @@ func deploy(ctx *pulumi.Context) error {
 		return err
 	}
 
+	if model := set.Job.LanguageModel; model != "" {
+		_ = ctx.Log.Info(fmt.Sprintf("Masked questions and a sample of the chats go to %s in %s. If the account logs Bedrock's invocations, "+
+			"they are in those logs too.", model, model.Destination(acct.Region)), &pulumi.LogArgs{Resource: run})
+	}
+	if mail.TopicARN != nil {
+		ctx.Export("digestTopicArn", mail.TopicARN)
+	}
 	reportIn := func(workgroup *athena.Workgroup) pulumi.StringOutput {
 		return pulumi.Sprintf("chatlake report --region %s --workgroup %s --database %s", acct.Region, workgroup.Name, catalog.Database)
 	}
@@ -130,9 +145,8 @@ func deploy(ctx *pulumi.Context) error {
 		"executionRoleArn": access.ExecutionRoleARN, "analystPolicyArn": access.AnalystPolicyARN,
 		"chatReaderWorkgroup": chatReaders.Name, "chatReaderPolicyArn": access.ChatReaderPolicyARN,
 		"analystCommand": reportIn(analysts), "chatReaderCommand": reportIn(chatReaders),
-		"applicationId": spark.ApplicationID, "jobRunId": run.JobRunID, "summary": run.Summary, "idleCost": pulumi.String(set.IdleCost()),
-		// Pulumi prints outputs by name, so this one follows the long summary and stays on the screen.
-		"topGaps": topics.Gaps(run.Summary),
+		"applicationId": spark.ApplicationID, "jobRunId": run.JobRunID, "warehouseUri": store.WarehouseURI,
+		"summary": run.Counts(), "topGaps": run.TopGaps(), "idleCost": pulumi.String(set.IdleCost()),
 	}) {
 		ctx.Export(name, value)
 	}

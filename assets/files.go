@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"encoding/json"
 	"regexp"
-	"strings"
 )
 
 //go:embed chatlake_job/files.json
@@ -40,5 +39,8 @@ func HasFormat(path string) bool {
 	return false
 }
 
-// IsBedrockMarker recognizes the empty file that Bedrock writes to see that it may.
-func IsBedrockMarker(path string) bool { return strings.Contains(path, files.BedrockMarker) }
+// HiddenPaths is the regular expression behind IsHidden.
+func HiddenPaths() string { return files.Hidden.String() }
+
+// SkippedPaths also matches the empty file that Bedrock writes to see that it may.
+func SkippedPaths() string { return HiddenPaths() + "|" + regexp.QuoteMeta(files.BedrockMarker) }

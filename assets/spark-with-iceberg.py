@@ -1,4 +1,4 @@
-"""Turns exports of assistant conversations into Iceberg tables. docs/job.md explains the stages.
+"""Turns exports of assistant conversations into Iceberg tables. docs/contributing.md explains the stages.
 
 files -> records -> chat_conversations -> messages -> word counts, topics -> summary, lineage
    intake        sync                  derive                             publish
@@ -7,16 +7,18 @@ files -> records -> chat_conversations -> messages -> word counts, topics -> sum
 from __future__ import annotations
 
 import sys
+import traceback
 
 from pyspark.sql import SparkSession
 
 from chatlake_job import derive, own_tables, session, sync
 from chatlake_job.iceberg.lake import Lake
 from chatlake_job.iceberg.maintenance import maintain, purge
+from chatlake_job.language_model import LanguageModel
 from chatlake_job.options import Options, parse_options
 from chatlake_job.publish.lineage import publish_lineage
 from chatlake_job.publish.summary import publish_summary
-from chatlake_job.refusal import Refusal
+from chatlake_job.refusal import Refusal, causes_of
 from chatlake_job.tables import TABLES
 
 
@@ -28,12 +30,13 @@ def run(spark: SparkSession, options: Options) -> None:
         warnings = lake.overwrite_warnings(TABLES.values())
         lake.migrate()
         of_chats, of_files = sync.commit(lake, landing)
-    warnings = of_chats + warnings + derive.refresh_all(lake, options)
+    with LanguageModel(options) as model:
+        warnings = of_chats + warnings + derive.refresh_all(lake, options, model)
     own = own_tables.refresh(lake, sql_files, options)
     maintain(lake, options.snapshot_days, options.snapshots_kept)
     purged = purge(lake, landing.files.erasures.version)
     warnings += publish_lineage(lake, landing)
-    publish_summary(lake, options, warnings + own.warnings + of_files, purged)
+    publish_summary(lake, options, warnings + own.warnings + of_files, purged, model.usage())
     if own.errors:
         # A warning would reach nobody from a scheduled run.
         raise Refusal("\n".join(["every table is up to date but for these:", *own.errors]))
@@ -46,6 +49,11 @@ def main() -> int:
             run(spark, options)
     except Refusal as refusal:
         print(f"Refused: {refusal}")
+        return 1
+    except Exception as error:
+        traceback.print_exc()
+        # Pulumi shows and stores only a last line such as these two, without its quotations.
+        print(f"Failed: {causes_of(error)}")
         return 1
     return 0
 

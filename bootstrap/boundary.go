@@ -3,6 +3,7 @@ package main
 import (
 	"slices"
 
+	"chatlake/infra/bedrock"
 	"chatlake/infra/policy"
 )
 
@@ -15,7 +16,11 @@ func (s scope) boundary() grant {
 	for _, bucket := range s.rawBuckets {
 		readable = append(readable, s.arns("s3", bucket+"/*")...)
 	}
-	return grant{boundaryName, slices.Concat(s.useLakeKeys(), useKeys("ReadRawKeys", "Decrypt", s.rawKeys), []policy.Statement{
+	var invoke []policy.Statement
+	for _, model := range s.languageModels {
+		invoke = append(invoke, bedrock.Parse(model).Invoke(s.partition, "*", s.account)...)
+	}
+	return grant{boundaryName, slices.Concat(invoke, s.useLakeKeys(), useKeys("ReadRawKeys", "Decrypt", s.rawKeys), []policy.Statement{
 		allow("ListFiles", do("s3", "ListBucket"), s.bucketsAndRawBuckets(), unconditional),
 		allow("ReadFiles", do("s3", "GetObject"), readable, unconditional),
 		allow("WriteFiles", do("s3", "PutObject DeleteObject AbortMultipartUpload ListMultipartUploadParts"), s.objects(), unconditional),
@@ -23,6 +28,7 @@ func (s scope) boundary() grant {
 			s.arns("glue", "catalog", "database/"+databasePrefix+"*", "table/"+databasePrefix+"*/*"), unconditional),
 		allow("DescribeCatalog", do("glue", "GetCatalog"), s.arns("glue", "catalog"), unconditional),
 		allow("ProbeDefaultDatabase", do("glue", "GetDatabase"), s.arns("glue", "catalog", "database/default"), unconditional),
+		allow("SendDigests", do("sns", "Publish"), s.arns("sns", namePrefix+"*-digest"), unconditional),
 		allow("StartRuns", do("emr-serverless", "StartJobRun TagResource"), s.applications(), ifTagged),
 		allow("TagRuns", do("emr-serverless", "TagResource"), s.arns("emr-serverless", "/applications/*/jobruns/*"), ifTagsIt),
 		allow("ReportRefusedStarts", do("sqs", "SendMessage"), s.arns("sqs", namePrefix+"*"), unconditional),

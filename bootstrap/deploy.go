@@ -39,6 +39,7 @@ func (s scope) manageState() []policy.Statement {
 }
 
 func (s scope) manageIAM() []policy.Statement {
+	policies := s.arns("iam", "policy"+stackPath+namePrefix+"*")
 	ifBounded := policy.Condition{"ArnEquals": {"iam:PermissionsBoundary": s.arns("iam", "policy"+ownPath+ownPrefix+boundaryName)}}
 	return []policy.Statement{
 		allow("EmpowerBoundedRoles", do("iam", "CreateRole PutRolePolicy PutRolePermissionsBoundary"), s.roles(), ifBounded),
@@ -53,8 +54,10 @@ func (s scope) manageIAM() []policy.Statement {
 			policy.Condition{"StringEquals": {"iam:PassedToService": {emrService, "scheduler.amazonaws.com"}}}),
 		// The analysts' policy. The deployer can attach no policy to anyone.
 		allow("Policies", do("iam", `CreatePolicy GetPolicy DeletePolicy TagPolicy UntagPolicy
-			CreatePolicyVersion GetPolicyVersion ListPolicyVersions DeletePolicyVersion`),
-			s.arns("iam", "policy"+stackPath+namePrefix+"*"), unconditional),
+			CreatePolicyVersion GetPolicyVersion ListPolicyVersions DeletePolicyVersion ListEntitiesForPolicy`), policies, unconditional),
+		// A destroy takes those policies, and no others, from whoever was given them.
+		allow("DetachPolicies", do("iam", "DetachRolePolicy DetachUserPolicy DetachGroupPolicy"),
+			s.arns("iam", "role/*", "user/*", "group/*"), policy.Condition{"ArnLike": {"iam:PolicyARN": policies}}),
 		// An account's first CreateApplication makes this role.
 		allow("ServiceLinkedRole", do("iam", "CreateServiceLinkedRole"),
 			s.arns("iam", "role/aws-service-role/"+emrOperations+"/AWSServiceRoleForAmazonEMRServerless"),

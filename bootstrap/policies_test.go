@@ -92,18 +92,22 @@ func services(actions []string) []string {
 	return slices.Sorted(maps.Keys(found))
 }
 
-// reaches reports whether an allowing statement has a resource pattern that matches the ARN.
-func reaches(s policy.Statement, arn string) bool {
-	return s.Effect == policy.Allow && slices.ContainsFunc(s.Resource, func(pattern string) bool {
+// reaches reports whether a statement with the effect has a resource pattern that matches the ARN.
+func reaches(s policy.Statement, effect policy.Effect, arn string) bool {
+	return s.Effect == effect && slices.ContainsFunc(s.Resource, func(pattern string) bool {
 		return regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*") + "$").MatchString(arn)
 	})
 }
 
 // actionsOn lists the actions of the ARN's service that are allowed on it, under any condition.
 func actionsOn(all []policy.Statement, arn string) (actions []string) {
+	service := strings.Split(arn, ":")[2] + ":"
 	for _, s := range all {
+		if reaches(s, policy.Deny, arn) && slices.Contains(s.Action, service+"*") {
+			return nil
+		}
 		for _, action := range s.Action {
-			if reaches(s, arn) && strings.HasPrefix(action, strings.Split(arn, ":")[2]+":") {
+			if reaches(s, policy.Allow, arn) && strings.HasPrefix(action, service) {
 				actions = append(actions, action)
 			}
 		}
@@ -154,7 +158,7 @@ func TestDeployRoleEmpowersOnlyBoundedRoles(t *testing.T) {
 	var found []string
 	for _, s := range a.policiesOf(t, "deploy") {
 		for _, action := range allowed([]policy.Statement{s}) {
-			if empowers.MatchString(action) {
+			if empowers.MatchString(action) && !strings.HasPrefix(action, "iam:Detach") {
 				found = append(found, action)
 				assert.Equal(t, bounded, s.Condition, action)
 			}
@@ -163,9 +167,17 @@ func TestDeployRoleEmpowersOnlyBoundedRoles(t *testing.T) {
 	assert.ElementsMatch(t, []string{"iam:CreateRole", "iam:PutRolePolicy", "iam:PutRolePermissionsBoundary"}, found)
 
 	capped := statements(t, boundary["policy"])
-	assert.Equal(t, []string{"emr-serverless", "glue", "iam", "s3", "sqs"}, services(allowed(capped)))
+	assert.Equal(t, []string{"emr-serverless", "glue", "iam", "s3", "sns", "sqs"}, services(allowed(capped)))
 	assert.Equal(t, []string{"iam:PassRole"}, actionsOn(capped, "arn:aws:iam::111122223333:role/chatlake/chatlake-dev-job"))
 	assert.Empty(t, actionsOn(capped, "arn:aws:s3:::acme-state/.pulumi/stacks/chatlake/dev.json"))
+}
+
+func TestTheBoundaryAllowsTheNamedLanguageModelsAlone(t *testing.T) {
+	a := mustBootstrap(t, map[string]string{"languageModels": "us.amazon.nova-micro-v1:0"})
+	boundary := statements(t, a.inputs[policyType]["boundary"]["policy"])
+	const models = "arn:aws:bedrock:us-west-2::foundation-model/"
+	assert.Equal(t, []string{"bedrock:InvokeModel"}, actionsOn(boundary, models+"amazon.nova-micro-v1:0"))
+	assert.Empty(t, actionsOn(boundary, models+"amazon.nova-pro-v1:0"))
 }
 
 func TestTheBoundaryAllowsAnUploadInParts(t *testing.T) {

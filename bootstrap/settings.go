@@ -11,6 +11,8 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/config"
+
+	"chatlake/infra/bedrock"
 )
 
 type settings struct {
@@ -21,6 +23,7 @@ type settings struct {
 	stateBucket       string
 	secretsKey        string
 	rawBuckets        []string
+	languageModels    []string
 	lakeKeys, rawKeys []string
 }
 
@@ -59,13 +62,14 @@ func loadSettings(ctx *pulumi.Context) (settings, error) {
 	}
 
 	s := settings{
-		subjectPrefix: one("subjectPrefix", subjectPrefixPattern, "repo:OWNER/NAME or repo:OWNER@ID/NAME@ID"),
-		deployFrom:    list("deployFrom", deployFromPattern, "a list such as ref:refs/heads/main, environment:prod"),
-		stateBucket:   one("stateBucket", bucketPattern, "a bucket's name"),
-		secretsKey:    one("secretsKey", keyPattern, "the ARN of a KMS key, not of an alias"),
-		rawBuckets:    list("rawBuckets", bucketPattern, "a list of buckets' names"),
-		lakeKeys:      list("lakeKeys", keyPattern, "a list of ARNs of KMS keys"),
-		rawKeys:       list("rawKeys", keyPattern, "a list of ARNs of KMS keys"),
+		subjectPrefix:  one("subjectPrefix", subjectPrefixPattern, "repo:OWNER/NAME or repo:OWNER@ID/NAME@ID"),
+		deployFrom:     list("deployFrom", deployFromPattern, "a list such as ref:refs/heads/main, environment:prod"),
+		stateBucket:    one("stateBucket", bucketPattern, "a bucket's name"),
+		secretsKey:     one("secretsKey", keyPattern, "the ARN of a KMS key, not of an alias"),
+		rawBuckets:     list("rawBuckets", bucketPattern, "a list of buckets' names"),
+		lakeKeys:       list("lakeKeys", keyPattern, "a list of ARNs of KMS keys"),
+		rawKeys:        list("rawKeys", keyPattern, "a list of ARNs of KMS keys"),
+		languageModels: list("languageModels", bedrock.Pattern, "a list of Bedrock's models or inference profiles"),
 
 		existingProvider: isOn("existingProvider"),
 		bedrockLogging:   isOn("bedrockLogging"),

@@ -30,7 +30,7 @@ has_rows() { [ "$(printf '%s\n' "$1" | wc -l)" -gt 2 ]; }
 
 show_gaps() {
 	if has_rows "$gaps"; then
-		printf '%s\n\nA typical failing question of each:\n\n%s\n' "$gaps" "$questions"
+		printf '%s\n\nWhat their failing chats ask:\n\n%s\n' "$gaps" "$questions"
 	elif has_rows "$topics"; then
 		echo "No topic fails more people than a typical topic and chance explain."
 	else
@@ -44,11 +44,15 @@ trap clean_up EXIT
 trap 'exit 130' INT TERM
 
 step "Deploying the stack and running the job (a few minutes, and several more the first time, while Go compiles)"
-quiet_pulumi up
+if ! quiet_pulumi up; then
+	# Pulumi leaves out what the job quotes of the data, and the log goes with the stack.
+	chatlake logs 2>/dev/null | sed -n '/^Refused: /,$p'
+	exit 1
+fi
 step "What users ask about most, through Athena"
 topics=$(chatlake query topics --limit 10)
 printf '%s\n' "$topics"
 step "Reading the gaps, and writing the report"
 gaps=$(chatlake query gaps --limit 10)
-questions=$(chatlake query gap-questions --limit 10)
+questions=$(chatlake query gap-questions --limit 12)
 chatlake report --out report.html

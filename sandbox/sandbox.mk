@@ -21,7 +21,7 @@ AWS_PLUGIN  := $(call plugin,resource-aws,v6.83.4,sandbox/plugins/aws/*)
 PLUGINS     := $(if $(official_pulumi),,$(GO_HOST)) $(AWSX_PLUGIN) $(AWS_PLUGIN)
 
 # go_build builds package $(2) of the module in $(1). An interrupted build leaves no target.
-go_build = @mkdir -p "$(@D)" && go -C $(1) build -buildvcs=false -ldflags "-s -w $(3)" -o "$@.$$$$" $(2) && mv "$@.$$$$" "$@"
+go_build = @mkdir -p "$(@D)" && $(call quietly,go -C $(1) build -buildvcs=false -ldflags "-s -w $(3)" -o "$@.$$$$" $(2)) && mv "$@.$$$$" "$@"
 
 $(BUILT_PULUMI): | need-go
 	@echo "==> Building Pulumi $(PULUMI_VERSION) (several minutes, once)" >&2
@@ -40,7 +40,8 @@ $(AWS_PLUGIN): | need-go
 	$(call go_build,sandbox/plugins/aws,.)
 
 .PHONY: sandbox-tools
-sandbox-tools: need-go $(SPARK_ENV)/.ready $(JARS)/.ready $(AWS_ENV)/.ready $(PULUMI) $(PLUGINS)
+sandbox-tools: need-go $(SPARK_ENV)/.ready $(ALL_JARS) $(AWS_ENV)/.ready $(PULUMI) $(PLUGINS)
+	@$(call quietly,go list -deps ./... && go -C sandbox list -deps ./cmd/...) # This fetches their modules.
 
 with_sandbox_tools = SANDBOX_PROJECT="$(CURDIR)" SANDBOX_CACHE="$(CACHE)" SANDBOX_PULUMI="$(PULUMI)" \
 	SANDBOX_SPARK_ENV="$(SPARK_ENV)" SANDBOX_AWS_ENV="$(AWS_ENV)" SANDBOX_JARS="$(JARS)" \

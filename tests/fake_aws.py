@@ -12,13 +12,37 @@ PUBLISHED = (
 DENIED = "<ErrorResponse><Error><Code>AuthorizationError</Code></Error></ErrorResponse>"
 
 
+ANSWERS = {
+    "name": lambda document: {"name": f"About {document['draft'].lower()}"},
+    "brief": lambda document: {"want": document["topic"], "failure": "It fails.", "fix": "Fix it."},
+    "verdict": lambda _: {"reason": "It says how.", "outcome": "helped"},
+}
+
+
+def tool_use(answer, stop_reason="tool_use"):
+    content = [{"toolUse": {"toolUseId": "1", "name": "any", "input": answer}}]
+    return {
+        "output": {"message": {"role": "assistant", "content": content}},
+        "stopReason": stop_reason,
+        "usage": {"inputTokens": 1000, "outputTokens": 100, "totalTokens": 1100},
+    }
+
+
+def task_and_document(request):
+    document = json.loads(request["messages"][0]["content"][0]["text"])
+    return request["toolConfig"]["toolChoice"]["tool"]["name"], document
+
+
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = self.rfile.read(int(self.headers["Content-Length"]))
         if self.path.endswith("/converse"):
-            self.server.requests.append(body)
-            status, reply = self.server.converse(json.loads(body))
-            self.reply(status, json.dumps(reply))
+            self.server.requests.append(request := json.loads(body))
+            task, document = task_and_document(request)
+            if self.server.denies:
+                self.reply(403, json.dumps({"__type": "AccessDeniedException"}))
+            else:
+                self.reply(200, json.dumps(tool_use(self.server.answers[task](document))))
         elif self.server.denies:
             self.reply(403, DENIED)
         else:
@@ -39,6 +63,7 @@ class Handler(BaseHTTPRequestHandler):
 def serving(monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.published, server.requests, server.denies = [], [], False
+        server.answers = dict(ANSWERS)
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         for name, value in {
             "ENDPOINT_URL": f"http://127.0.0.1:{server.server_port}",

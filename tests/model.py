@@ -1,4 +1,4 @@
-"""The rules of docs/words.md and docs/input.md in plain Python, without the job's shortcuts."""
+"""The rules of docs/tables.md and docs/your-data.md in plain Python, without the job's shortcuts."""
 
 import json
 import unicodedata

@@ -1,6 +1,7 @@
 """The job's part of an erasure. sandbox/e2e/erasure has the command's part, and S3's versions."""
 
 import csv
+import itertools
 import json
 import random
 import re
@@ -30,6 +31,11 @@ ERASED = [
     chat(CHAT, MARKER, day=2),
     chat(f"{MARKER}-bad", conversation=MARKER, user_id=USER),
 ]
+
+
+class BodiesApart(random.Random):
+    def random(self):
+        return 0
 
 
 def holders(job, text=MARKER):
@@ -189,10 +195,6 @@ def test_calls_and_their_bodies_are_erased_also_after_their_files_have_gone(job)
         tags = {**tags, "user_id": None if chat_id else user}
         yield logs.Call(f"{name}-2", start + timedelta(minutes=1), tags, history, text)
 
-    class BodiesApart(random.Random):
-        def random(self):
-            return 0
-
     every = [
         *calls("named", MARKER, chat_id="c1", user=MARKER),
         *calls("unnamed", MARKER, user="user"),
@@ -229,6 +231,44 @@ def test_calls_and_their_bodies_are_erased_also_after_their_files_have_gone(job)
     job.run(*flags)
     assert column(job, "messages", "text") == ["Why?", "glue", "glue kept?", "kept!"]
     assert holders(job) == set()
+
+
+@pytest.mark.slow
+def test_what_arrives_after_an_erasure_stays_out_unless_it_is_someone_elses(job):
+    def write(id, minute, *said, user=None, is_claimed=True):
+        *request, reply = said
+        tags = {"chat_id": None, "organization_id": "org", "user_id": user}
+        roles = zip(itertools.cycle(("user", "assistant")), request)
+        call = logs.Call(id, utc(2025, 3, 3, 0, minute), tags, list(roles), reply)
+        record, bodies = logs.bedrock(BodiesApart(1), call)
+        for name, content in bodies.items():
+            if not (job.raw / name).exists():
+                job.write(name, content)
+        if is_claimed:
+            job.write(f"{id}.json", json.dumps(record))
+
+    job.remove(CHATS)
+    write("erased", 0, MARKER, "Hello!")
+    write("kept", 1, "glue", "Glue!")
+    write("large", 2, MARKER, "Large", user=USER, is_claimed=False)
+    flags = ("--source=bedrock", erase(job))
+    job.run(*flags)
+    erase(job, chat="erased", user=USER)
+    job.run(*flags)
+    assert holders(job) == set()
+
+    write("next", 3, MARKER, "Hello!", "And then?", "Nothing")
+    write("other", 4, "Hi", "Hello!")
+    write("other-next", 5, "Hi", "Hello!", "Why?", "Because")
+    write("late", 6, "late", "Late!", is_claimed=False)
+    job.run(*flags)
+    assert column(job, "chat_conversations") == ["kept", "other"]
+
+    write("large", 2, MARKER, "Large", user=USER)
+    write("late", 6, "late", "Late!")
+    job.run(*flags)
+    texts = ["Because", "Glue!", "Hello!", "Hi", "Late!", "Why?", "glue", "late"]
+    assert (column(job, "messages", "text"), holders(job)) == (texts, set())
 
 
 @pytest.mark.slow

@@ -1,12 +1,13 @@
 import os
 import time
+from dataclasses import replace
 from unittest.mock import MagicMock
 
 import pytest
 
 import model
 from chatlake_job.iceberg import maintenance
-from chatlake_job.tables import USERS
+from chatlake_job.tables import TABLES, USERS
 from harness import chat
 
 CHATS = "chat_conversations.csv"
@@ -41,6 +42,14 @@ def test_expiry_keeps_recent_snapshots_and_the_last_few(users):
     assert max(tracker.getJobIdsForGroup()) == max(jobs), "expiry must start no Spark job"
     assert sizes(users) == [3, 4]
     assert len(users.files("users/data")) == 2
+
+
+def test_readers_cannot_travel_back_to_the_text_of_a_deleted_chat(users):
+    lake = users.lake()
+    lake.tables["users"] = replace(USERS, forgets=True)
+    maintenance.maintain(lake, snapshot_days=7, snapshots_kept=5)
+    assert sizes(users) == [4]
+    assert all(TABLES[name].forgets for name in ("messages", "gap_questions", "topics"))
 
 
 def test_the_last_change_outlives_a_compaction_by_someone_else(users):

@@ -95,6 +95,9 @@ def test_a_trace_that_is_cut_into_batches_and_runs_is_one_chat(job):
     assert texts(job) == {"c": ["xyzzy", "A"]}
     job.run("--source=otel", erase(job, user="u"))
     assert (texts(job), files_with(job.warehouse, "xyzzy")) == ({}, set())
+    write("late", 5, "More xyzzy", "B")
+    job.run("--source=otel", erase(job))
+    assert (texts(job), files_with(job.warehouse, "xyzzy")) == ({}, set())
 
 
 def test_message_ids_may_restart_in_each_chat(job):

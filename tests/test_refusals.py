@@ -2,10 +2,21 @@
 
 import pytest
 
+from chatlake_job.refusal import causes_of
 from harness import PASSWORD, chat
 
 CHATS = "chat_conversations.csv"
 USERS = f"id,password,is_super\n1,{PASSWORD},t\n"
+
+
+def test_a_failure_is_told_by_its_causes_and_without_its_message():
+    error = RuntimeError(
+        'org.apache.spark.SparkException: bad value "my secret"\nCaused by: a.S3Exception: User '
+        "is not authorized to perform: s3:GetObject on x. org.apache.spark.SparkException"
+    )
+    assert causes_of(error) == (
+        "RuntimeError, SparkException, S3Exception, not authorized to perform: s3:GetObject"
+    )
 
 
 def test_rows_that_tie_are_refused(job):

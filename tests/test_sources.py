@@ -136,3 +136,27 @@ def test_change_files_apply_in_order_and_history_outlives_its_files(job):
     del held["d"]
     job.run("--keep-history", "--rebuild")
     assert previews(job) == held
+
+
+def test_a_delivery_of_only_the_jobs_own_calls_changes_nothing(job):
+    def calls(count, **tags):
+        body = {"messages": [{"role": "user", "content": "Where is it?"}]}
+        call = {
+            "schemaType": "ModelInvocationLog",
+            "timestamp": "2025-03-04",
+            "requestMetadata": tags,
+        }
+        call |= {
+            "input": {"inputBodyJson": body},
+            "output": {"outputBodyJson": {"completion": "Here."}},
+        }
+        return "\n".join(json.dumps(call | {"requestId": f"{count}-{n}"}) for n in range(count))
+
+    job.remove("chat_conversations.csv")
+    job.write("first.json", calls(1))
+    job.write("own.json", calls(200, chatlake="verdict"))
+    summary = job.run("--source=bedrock")
+    assert (summary["rowCounts"]["chat_records"], summary["warnings"]) == (1, [])
+    job.write("more.json", calls(300, chatlake="verdict"))
+    summary = job.run("--source=bedrock")
+    assert (summary["rowCounts"]["chat_records"], summary["warnings"]) == (1, [])

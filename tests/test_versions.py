@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import fake_aws
 from chatlake_job import derive, intake
 from chatlake_job.fingerprint import fingerprint
 from chatlake_job.options import parse_options
@@ -86,7 +87,8 @@ def loaded(new_job):
 def with_topics(new_job):
     job = new_job()
     job.write("chat_conversations.csv", list(support_chats()))
-    job.run(ON)
+    with pytest.MonkeyPatch.context() as monkeypatch, fake_aws.serving(monkeypatch):
+        job.run(ON, "--language-model=any")
     return job
 
 

@@ -1,6 +1,6 @@
 # The Spark job on this machine: run it, test it, lint it and measure it.
 
-JOB_TOOLS := $(SPARK_ENV)/.ready $(JARS)/.ready $(TOPIC_RUNTIME)/.ready
+JOB_TOOLS := $(SPARK_ENV)/.ready $(ICEBERG_JAR).ready $(TOPIC_RUNTIME)/.ready
 
 with_job = $(with_spark) SPARK_CONF_DIR="$(CURDIR)/tools/job" PYTHONPATH="$(CURDIR)/assets" LC_ALL=C.UTF-8 \
 	CHATLAKE_TOPIC_RUNTIME="$(TOPIC_RUNTIME)"
@@ -12,19 +12,19 @@ job: export JOB_RAW := $(value RAW)
 job: export JOB_OUT := $(value OUT)
 
 .PHONY: job
-job: $(JOB_TOOLS) ## Run the job on local Spark: make job RAW=dir OUT=dir [ARGS='--flags']
-	@test -n "$$JOB_RAW" && test -n "$$JOB_OUT" || { echo "Usage: make job RAW=dir OUT=dir [ARGS='--flags']" >&2; exit 2; }
-	@test -d "$$JOB_RAW" || { echo "RAW is not a folder: $$JOB_RAW" >&2; exit 2; }
-	@mkdir -p -- "$$JOB_OUT"
-	@raw=$$(CDPATH= cd -- "$$JOB_RAW" && pwd) && out=$$(CDPATH= cd -- "$$JOB_OUT" && pwd) && \
-	$(with_job) spark-submit --driver-class-path "$(JARS)/iceberg-spark-runtime-3.5_2.12.jar" \
+job: $(JOB_TOOLS) ## Find the gaps on local Spark: make job [RAW=dir] [OUT=dir to keep the tables] [ARGS='--flags']
+	@test -d "$${JOB_RAW:=assets/sample}" || { echo "RAW is not a folder: $$JOB_RAW" >&2; exit 2; }; \
+	if test -z "$$JOB_OUT"; then JOB_OUT=$$(mktemp -d) && trap 'rm -rf "$$JOB_OUT"' EXIT && trap 'exit 130' INT TERM; fi; \
+	echo "==> Reading $$JOB_RAW, and finding its topics and gaps" >&2 && mkdir -p -- "$$JOB_OUT" && \
+	raw=$$(CDPATH= cd -- "$$JOB_RAW" && pwd) && out=$$(CDPATH= cd -- "$$JOB_OUT" && pwd) && \
+	$(with_job) spark-submit --driver-class-path "$(ICEBERG_JAR)" \
 		--conf "spark.sql.catalog.local.warehouse=$$out/warehouse" \
 		assets/spark-with-iceberg.py --raw="$$raw" --database=chatlake \
 		--stopwords="$(CURDIR)/assets/stopwords.txt" --summary="$$out/summary.json" \
 		--topic-runtime="$(TOPIC_RUNTIME)" --show-questions $(ARGS)
 
 .PHONY: test-job
-test-job: $(JOB_TOOLS) ## Test the job
+test-job: $(JOB_TOOLS) $(ALL_JARS) ## Test the job
 	$(pytest) -m 'not slow' $(ARGS)
 
 $(TOPIC_RUNTIME)-311/.ready: | $(PY311_ENV)/.ready
@@ -34,13 +34,13 @@ $(TOPIC_RUNTIME)-311/.ready: | $(PY311_ENV)/.ready
 
 # All tests that need no Spark, and those on Spark that are marked each_python.
 .PHONY: test-job-311
-test-job-311: $(JOB_TOOLS) $(PY311_ENV)/.ready $(TOPIC_RUNTIME)-311/.ready ## Test the job on Python 3.11 with an old pyarrow
+test-job-311: $(JOB_TOOLS) $(ALL_JARS) $(PY311_ENV)/.ready $(TOPIC_RUNTIME)-311/.ready ## Test the job on Python 3.11 with an old pyarrow
 	$(with_job) PATH="$(PY311_ENV)/bin:$$PATH" PYSPARK_PYTHON="$(PY311_ENV)/bin/python" \
 		CHATLAKE_TOPIC_RUNTIME="$(TOPIC_RUNTIME)-311" HYPOTHESIS_STORAGE_DIRECTORY="$(CACHE)/hypothesis" \
 		python -m pytest -m 'not slow and (not spark or each_python)' $(ARGS)
 
 .PHONY: test-job-slow
-test-job-slow: $(JOB_TOOLS) ## Test the job's slow fault scenarios
+test-job-slow: $(JOB_TOOLS) $(ALL_JARS) ## Test the job's slow fault scenarios
 	$(pytest) -m slow $(ARGS)
 
 .PHONY: lint-python

@@ -19,10 +19,13 @@ with_spark = env -u SPARK_HOME -u PYTHONPATH PATH="$(SPARK_ENV)/bin:$$PATH" \
 	JAVA_HOME="$(SPARK_ENV)/lib/jvm" PYSPARK_PYTHON="$(SPARK_ENV)/bin/python" \
 	PYTHONDONTWRITEBYTECODE=1 SPARK_LOCAL_IP=127.0.0.1 CHATLAKE_JARS="$(JARS)"
 
+# quietly shows what a command prints only if it fails.
+quietly = { log=$$($(1) 2>&1) || { printf '%s\n' "$$log" >&2; exit 1; }; }
+
 define conda_create
 @test -n "$(CONDA)" || { echo "Missing: micromamba, mamba or conda. Install one of them." >&2; exit 1; }
 @rm -rf "$(@D)"
-@"$(CONDA)" create --yes --quiet --override-channels --channel conda-forge --prefix "$(@D)" --file $(1)
+@$(call quietly,"$(CONDA)" create --yes --quiet --override-channels --channel conda-forge --prefix "$(@D)" --file $(1))
 endef
 
 pip_install = @"$(@D)/bin/uv" pip install --quiet --system-certs --compile-bytecode \
@@ -54,15 +57,16 @@ $(LINT_ENV)/.ready:
 # conda's Java knows only the public authorities, and a company's package mirror may use its own.
 system_trust = $(addprefix -Djavax.net.ssl.trustStore=,$(firstword $(wildcard /etc/ssl/certs/java/cacerts /etc/pki/java/cacerts)))
 
-$(JARS)/.ready: | $(SPARK_ENV)/.ready
+ICEBERG_JAR := $(JARS)/iceberg-spark-runtime-3.5_2.12.jar
+ALL_JARS    := $(patsubst %,$(JARS)/%.jar.ready,$(shell cut -d : -f 2 tools/jars.txt))
+
+$(JARS)/%.jar.ready: | $(SPARK_ENV)/.ready
+	@echo "==> Fetching $*" >&2
 	@mkdir -p "$(@D)"
-	@for jar in $$(cat tools/jars.txt); do \
-		echo "==> Fetching $$jar" >&2; \
-		$(with_spark) MAVEN_OPTS="$(system_trust) $$MAVEN_OPTS" \
+	@$(call quietly,$(with_spark) MAVEN_OPTS="$(system_trust) $$MAVEN_OPTS" \
 		mvn --batch-mode --quiet -Dstyle.color=never -Dmaven.repo.local="$(CACHE)/maven" \
-			org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy \
-			-Dartifact="$$jar" -DoutputDirectory="$(@D)" -Dmdep.stripVersion || exit 1; \
-	done
+		org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy \
+		-Dartifact="$$(grep -F ':$*:' tools/jars.txt)" -DoutputDirectory="$(@D)" -Dmdep.stripVersion)
 	@touch "$@"
 
 .PHONY: need-go

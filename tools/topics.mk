@@ -9,7 +9,7 @@ build_topic_runtime = $(with_spark) PIP_ROOT_USER_ACTION=ignore python $(runtime
 $(TOPIC_RUNTIME)/.ready: | $(SPARK_ENV)/.ready
 	@echo "==> Installing the topic models and their packages (about 600 MB to fetch)" >&2
 	@rm -rf "$(@D)"
-	@$(build_topic_runtime) --folder="$(@D)"
+	@$(call quietly,$(build_topic_runtime) --folder="$(@D)")
 	@touch "$@"
 
 .PHONY: topic-runtime

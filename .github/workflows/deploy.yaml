@@ -31,8 +31,7 @@ jobs:
           role-to-assume: ${{ vars.AWS_DEPLOY_ROLE }}
           aws-region: ${{ vars.AWS_REGION }}
           role-duration-seconds: 21600
-      # The outputs hold the top words, which come from the data.
-      - run: pulumi up --stack dev --yes --non-interactive --suppress-outputs
+      - run: pulumi up --stack dev --yes --non-interactive
         env:
           PULUMI_BACKEND_URL: ${{ vars.PULUMI_BACKEND_URL }}
 
@@ -53,6 +52,6 @@ jobs:
           role-to-assume: ${{ vars.PROD_AWS_DEPLOY_ROLE || vars.AWS_DEPLOY_ROLE }}
           aws-region: ${{ vars.AWS_REGION }}
           role-duration-seconds: 21600
-      - run: pulumi up --stack prod --yes --non-interactive --suppress-outputs
+      - run: pulumi up --stack prod --yes --non-interactive
         env:
           PULUMI_BACKEND_URL: ${{ vars.PROD_PULUMI_BACKEND_URL || vars.PULUMI_BACKEND_URL }}

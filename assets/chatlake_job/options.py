@@ -50,12 +50,20 @@ class Options:
     own_topics: list[tuple[str, str]]
     stock_replies: list[str]
     digest_topic: str | None
+    language_model: str | None
+    label_language: str
+    judged_percent: int
+    judged_chats: int
     show_questions: bool
     show_chats: int
 
     @property
     def has_topics(self) -> bool:
         return self.topic_runtime is not None and not self.no_topics
+
+    @property
+    def has_language_model(self) -> bool:
+        return self.language_model is not None and self.has_topics
 
     @property
     def corrected_topics(self) -> set[int]:
@@ -95,6 +103,10 @@ def parse_options(arguments: Sequence[str]) -> Options:
     add("--min-users", type=positive, default=5, help="how many people a topic or a label needs")
     add("--topic-fit", default="", help="any text; when it changes, the topics are fitted again")
     add("--digest-topic", help="the ARN of the SNS topic that hears of the gaps")
+    add("--language-model", help="a model or an inference profile on Amazon Bedrock")
+    add("--label-language", default="English", help="the language in which that model writes")
+    add("--judged-percent", type=count, default=10, help="the share of new chats that it judges")
+    add("--judged-chats", type=count, default=500, help="the most chats that it judges in a run")
     add("--show-questions", action="store_true", help="print each gap's typical questions")
     add("--show-chats", type=count, default=0, help="how many chats to print as they were read")
     repeated = partial(add, action="append", default=[])

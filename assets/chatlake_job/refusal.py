@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Sequence
 
 EXCERPT_LENGTH = 60
@@ -10,8 +11,18 @@ NAMES_SHOWN = 10
 QUOTED = r'"(?:[^"\\]++|\\.)*+"'  # A pattern for Spark, which finds what `quoted` returns.
 
 
+# An exception's class, or the action that AWS has denied.
+CAUSES = re.compile(r"\b\w+(?:Exception|Error)\b|not authorized to perform: [\w-]+:\w+")
+
+
 class Refusal(Exception):
     """Ends the run with a text that is all the user sees. Bad input ends it before any change."""
+
+
+def causes_of(error: Exception) -> str:
+    """A failure without its message, which may quote a chat."""
+    found = dict.fromkeys([type(error).__name__, *CAUSES.findall(str(error))])
+    return ", ".join(list(found)[:NAMES_SHOWN])
 
 
 def quoted(value: str) -> str:

@@ -32,6 +32,8 @@ class Table:
     readers: str
     partitioned_by: tuple[str, ...]
     schema: tuple[Column, ...]
+    # Its readers may not see what is deleted or hidden, so no snapshot may keep a removed row.
+    forgets: bool = False
 
     @cached_property
     def columns(self) -> dict[str, str]:
@@ -73,6 +75,7 @@ def _table(declared: dict[str, Any]) -> Table:
         declared["readers"],
         tuple(declared.get("partitionedBy", ())),
         tuple(map(_column, declared["columns"])),
+        declared.get("forgets", False),
     )
 
 

@@ -54,7 +54,7 @@ If it is interrupted or fails, run it again.`,
 		if err != nil {
 			return err
 		}
-		job, err := selector.Job(ctx)
+		job, err := deployed.Job(ctx)
 		if err != nil {
 			return err
 		}
@@ -179,10 +179,11 @@ func (e erasure) runJob(ctx context.Context) (string, error) {
 func (e erasure) printUnreached(strangeFolders []string) {
 	places := []string{
 		fmt.Sprintf("The raw files in %s, their old versions, and wherever they came from.", e.deployed.RawURI),
-		fmt.Sprintf("The job's logs in %s, and the event logs that AWS keeps. An error there can quote a record.", e.deployed.LogsURI),
-		"The summaries of earlier runs and Pulumi's earlier outputs, which hold top words and topic labels.",
+		fmt.Sprintf("The job's logs in %s. An error there can quote a record.", e.deployed.LogsURI),
+		"The summaries of earlier runs and their encrypted copies in Pulumi's state, which hold top words and topic labels.",
 		"The results of earlier queries, until they expire, and any table or file that was made from one.",
 		"The reports that have been written, whose examples quote chats.",
+		"With languageModel, the account's logs of Bedrock's invocations, if those are on.",
 	}
 	for _, folder := range strangeFolders {
 		places = append(places, fmt.Sprintf("%s/%s, which is no table that the job maintains.", e.job.WarehouseURI, tabular.Escape(folder)))

@@ -53,7 +53,7 @@ workgroup is the analysts' or --no-examples is given.`,
 		if err != nil {
 			return err
 		}
-		if err := os.WriteFile(path, page, 0o644); err != nil {
+		if err := writePrivately(path, page); err != nil {
 			return err
 		}
 		sayWhatItHolds(cmd, content)
@@ -63,14 +63,28 @@ workgroup is the analysts' or --no-examples is given.`,
 	return cmd
 }
 
+// writePrivately lets only the owner read the file, which quotes chats, even if an earlier one was open to all.
+func writePrivately(path string, content []byte) error {
+	file, err := os.CreateTemp(filepath.Dir(path), ".report-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	_, err = file.Write(content)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
+}
+
 // preparePath finds a bad --out before any query is paid for.
 func preparePath(out string) (string, error) {
 	path, err := filepath.Abs(out)
 	if err != nil {
 		return "", err
 	}
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return "", fmt.Errorf("--out %s is a folder; name a file, such as %s", out, filepath.Join(out, "report.html"))
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return "", fmt.Errorf("--out %s is a folder or a device; name a file, such as %s", out, filepath.Join(out, "report.html"))
 	}
 	return path, os.MkdirAll(filepath.Dir(path), 0o755)
 }

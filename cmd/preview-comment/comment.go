@@ -91,6 +91,9 @@ func stackSection(p preview, items int) []string {
 		return append(blocks, messages(p.errors, items)...)
 	}
 	blocks = append(blocks, jobVerdict(p))
+	if lines := settingChanges(p); len(lines) > 0 {
+		blocks = append(blocks, "These settings change:", bullets(lines, items))
+	}
 	blocks = append(blocks, costChange(p)...)
 	blocks = append(blocks, messages(p.warnings, items)...)
 

@@ -76,7 +76,7 @@ func deploy(ctx *pulumi.Context) error {
 	// With these outputs, the chatlake command works on this stack too.
 	for key, value := range (pulumi.Map{
 		"region": pulumi.String(acct.Region), "database": catalog.Database, "workgroup": queries.Name,
-		"applicationId": spark.ApplicationID, "logsUri": store.LogsURI, "summary": run.Summary,
+		"applicationId": spark.ApplicationID, "logsUri": store.LogsURI, "summary": run.Counts(),
 	}) {
 		ctx.Export(key, value)
 	}

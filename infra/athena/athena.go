@@ -29,8 +29,6 @@ type Args struct {
 	ScanLimitBytes int
 	// Readers is the group that uses the workgroup, by default the owners. It gets the queries that it can run.
 	Readers assets.Readers
-	// CountsOnly is short for Readers: assets.Analysts.
-	CountsOnly bool
 	// NoSavedQueries leaves out chatlake's queries, for a database that holds other tables.
 	NoSavedQueries bool
 	// QueriesDir is a local folder whose .sql files are saved too, or empty.
@@ -50,7 +48,7 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	if args.ScanLimitBytes < minScanLimit {
 		return nil, fmt.Errorf("workgroup %s: its ScanLimitBytes is %d, but must be at least %d", name, args.ScanLimitBytes, minScanLimit)
 	}
-	if err := config.CheckKey(args.KMSKeyARN); err != nil {
+	if err := config.CheckKey("kmsKeyArn", args.KMSKeyARN); err != nil {
 		return nil, fmt.Errorf("workgroup %s: %w", name, err)
 	}
 	queries, err := savedQueries(args)
@@ -94,9 +92,6 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 func savedQueries(args Args) (queries []savedquery.Query, err error) {
 	if args.QueriesDir != "" {
 		queries, err = savedquery.FromFolder(args.QueriesDir)
-	}
-	if args.CountsOnly {
-		args.Readers = assets.Analysts
 	}
 	if !args.NoSavedQueries {
 		queries = append(queries, savedquery.For(cmp.Or(args.Readers, assets.Owners))...)

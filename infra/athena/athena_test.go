@@ -7,12 +7,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"chatlake/assets"
 	"chatlake/infra/athena"
 	"chatlake/infra/internal/mocks"
 	"chatlake/internal/savedquery"
 )
 
-func deploy(t *testing.T, countsOnly bool) *mocks.Stack {
+func deploy(t *testing.T, readers assets.Readers) *mocks.Stack {
 	t.Helper()
 	return mocks.Run(t, func(ctx *pulumi.Context) error {
 		_, err := athena.New(ctx, "queries", athena.Args{
@@ -20,14 +21,14 @@ func deploy(t *testing.T, countsOnly bool) *mocks.Stack {
 			Database:       pulumi.String("chatlake_test"),
 			ResultsURI:     pulumi.String("s3://results/owner/"),
 			ScanLimitBytes: 5 << 30,
-			CountsOnly:     countsOnly,
+			Readers:        readers,
 		}, pulumi.Protect(true))
 		return err
 	})
 }
 
 func TestWorkgroupEnforcesEncryptedResultsAndTheScanLimit(t *testing.T) {
-	stack := deploy(t, false)
+	stack := deploy(t, assets.Owners)
 	stack.RequireAllUnder(t, "chatlake:athena:Workgroup")
 
 	workgroup := stack.One(t, "workgroup:Workgroup")
@@ -45,7 +46,7 @@ func TestWorkgroupEnforcesEncryptedResultsAndTheScanLimit(t *testing.T) {
 }
 
 func TestEveryQueryIsSavedInTheWorkgroupAndCanBeReplaced(t *testing.T) {
-	stack := deploy(t, false)
+	stack := deploy(t, assets.Owners)
 	workgroup := stack.One(t, "workgroup:Workgroup")
 
 	require.Len(t, stack.All(":NamedQuery"), len(savedquery.All))
@@ -60,13 +61,13 @@ func TestEveryQueryIsSavedInTheWorkgroupAndCanBeReplaced(t *testing.T) {
 	}
 }
 
-func TestCountsOnlySavesWhatAnAnalystCanRun(t *testing.T) {
+func TestAnalystsGetWhatTheyCanRun(t *testing.T) {
 	var names []any
-	for _, saved := range deploy(t, true).All(":NamedQuery") {
+	for _, saved := range deploy(t, assets.Analysts).All(":NamedQuery") {
 		names = append(names, saved.Get("name"))
 		assert.NotRegexp(t, `FROM "?(organizations|users|chat_conversations|rejected_rows)`, saved.Get("query"))
 	}
-	assert.ElementsMatch(t, []any{"gaps", "topics", "rising-topics", "top-words", "org-words", "day-words", "rising-words", "coverage-gaps"}, names)
+	assert.ElementsMatch(t, []any{"gaps", "topics", "rising-topics"}, names)
 }
 
 func TestTheKeyIsCheckedAsTheSettingIs(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 // list takes a list in the stack's file, or items separated by commas. Its flag is repeated for each item.
 func list(field *[]string, most int, pattern, items string) setting {
 	return setting{
-		text:      func() string { return asJSON(*field, len(*field)) },
+		text:      func() string { return strings.Join(*field, ", ") },
 		arguments: func(flag string) []string { return repeated(flag, *field) },
 		parse: func(text string) error {
 			values := splitList(text)
@@ -40,7 +40,8 @@ func sentences(field *[]string, most int, pattern, items string) setting {
 	parseList := s.parse
 	s.parse = func(text string) error {
 		if !strings.HasPrefix(text, "[") || !json.Valid([]byte(text)) {
-			text = asJSON([]string{text}, 1)
+			quoted, _ := json.Marshal([]string{text}) // No string fails.
+			text = string(quoted)
 		}
 		return parseList(text)
 	}
@@ -71,7 +72,7 @@ func asTyped(value json.RawMessage) string {
 // with each pair, and the pattern is matched against each.
 func mapping(field *map[string]string, most int, pattern, pairs string) setting {
 	return setting{
-		text:      func() string { return asJSON(*field, len(*field)) },
+		text:      func() string { return strings.Join(joinPairs(*field), ", ") },
 		arguments: func(flag string) []string { return repeated(flag, joinPairs(*field)) },
 		parse: func(text string) error {
 			*field = map[string]string{}
@@ -91,6 +92,36 @@ func mapping(field *map[string]string, most int, pattern, pairs string) setting 
 				if !valid.MatchString(key + "=" + (*field)[key]) {
 					return fmt.Errorf("a map of %s, which the entry for %.80q is not", pairs, key)
 				}
+			}
+			return nil
+		},
+	}
+}
+
+// examples takes a map from names to lists of sentences. Its flag is repeated with NAME=SENTENCE.
+func examples(field *map[string][]string, mostNames, mostSentences int) setting {
+	pairs := func() (pairs []string) {
+		for _, name := range slices.Sorted(maps.Keys(*field)) {
+			pairs = append(pairs, repeated(name, (*field)[name])...)
+		}
+		return pairs
+	}
+	return setting{
+		text:      func() string { return strings.Join(pairs(), ", ") },
+		arguments: func(flag string) []string { return repeated(flag, pairs()) },
+		parse: func(text string) error {
+			entries := map[string]string{}
+			if !flatten(entries, "", json.RawMessage(text)) || len(entries) > mostNames {
+				return fmt.Errorf("a map of at most %d names, each with a list of example questions", mostNames)
+			}
+			*field = map[string][]string{}
+			for _, name := range slices.Sorted(maps.Keys(entries)) {
+				var listed []string
+				err := sentences(&listed, mostSentences, `\PC{1,400}`, "lines of up to 400 characters").parse(entries[name])
+				if err != nil || len(listed) == 0 || !whole(`[^=\pC]{1,100}`).MatchString(strings.TrimSpace(name)) {
+					return fmt.Errorf("a map of names without =, each with 1 to %d questions of one line, which the entry for %.80q is not", mostSentences, name)
+				}
+				(*field)[strings.TrimSpace(name)] = listed
 			}
 			return nil
 		},
@@ -126,12 +157,4 @@ func repeated(flag string, values []string) []string {
 		arguments = append(arguments, flag+"="+value)
 	}
 	return arguments
-}
-
-func asJSON(collection any, length int) string {
-	if length == 0 {
-		return ""
-	}
-	text, _ := json.Marshal(collection) // It holds only strings.
-	return string(text)
 }

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 )
@@ -26,9 +27,9 @@ func (c *Compute) settings() settings {
 	return settings{
 		"releaseLabel":     matching(&c.ReleaseLabel, `emr-7\.(1[2-9]|[2-9]\d)\.\d+`, "emr-7.12.0 or a later 7.x release"),
 		"architecture":     oneOf(&c.Architecture, "X86_64", "ARM64"),
-		"driverCores":      cores(&c.Driver.Cores),
+		"driverCores":      integer(&c.Driver.Cores, 1, 16),
 		"driverMemoryGb":   integer(&c.Driver.MemoryGB, 2, 120),
-		"executorCores":    cores(&c.Executor.Cores),
+		"executorCores":    integer(&c.Executor.Cores, 1, 16),
 		"executorMemoryGb": integer(&c.Executor.MemoryGB, 2, 120),
 		"workerDiskGb":     integer(&c.DiskGB, 20, 200),
 		"maxExecutors":     integer(&c.MaxExecutors, 1, 10_000),
@@ -56,7 +57,10 @@ var workerMemory = map[int]struct{ least, most, step int }{
 }
 
 func (w Worker) validate(role string) error {
-	offered := workerMemory[w.Cores]
+	offered, exists := workerMemory[w.Cores]
+	if !exists {
+		return fmt.Errorf("setting %sCores is %d, but must be one of 1, 2, 4, 8, 16", role, w.Cores)
+	}
 	if w.MemoryGB < offered.least || w.MemoryGB > offered.most || w.MemoryGB%offered.step != 0 {
 		return fmt.Errorf("setting %[1]sMemoryGb is %[2]d, but must be from %[3]d to %[4]d in steps of %[5]d when %[1]sCores is %[6]d",
 			role, w.MemoryGB, offered.least, offered.most, offered.step, w.Cores)
@@ -64,8 +68,22 @@ func (w Worker) validate(role string) error {
 	return nil
 }
 
-// validate refuses workers that exceed the application's cap: such a run would wait for executors that never come.
-func (c Compute) validate() error {
+// WithDefaults fills in the fields that are unset.
+func (c Compute) WithDefaults() Compute {
+	usual := Defaults().Compute
+	worker := func(w, usual Worker) Worker {
+		return Worker{cmp.Or(w.Cores, usual.Cores), cmp.Or(w.MemoryGB, usual.MemoryGB)}
+	}
+	c.ReleaseLabel, c.Architecture = cmp.Or(c.ReleaseLabel, usual.ReleaseLabel), cmp.Or(c.Architecture, usual.Architecture)
+	c.Driver, c.Executor = worker(c.Driver, usual.Driver), worker(c.Executor, usual.Executor)
+	c.DiskGB, c.MaxExecutors = cmp.Or(c.DiskGB, usual.DiskGB), cmp.Or(c.MaxExecutors, usual.MaxExecutors)
+	c.MaxCPU, c.MaxMemoryGB = cmp.Or(c.MaxCPU, usual.MaxCPU), cmp.Or(c.MaxMemoryGB, usual.MaxMemoryGB)
+	return c
+}
+
+// Check refuses workers that exceed the application's cap: such a run would wait for executors that never come.
+func (c Compute) Check() error {
+	c = c.WithDefaults()
 	if err := errors.Join(c.Driver.validate("driver"), c.Executor.validate("executor"), checkSparkConf(c.SparkConf)); err != nil {
 		return err
 	}

@@ -62,7 +62,7 @@ type Network struct {
 
 // Lineage says where OpenLineage events go, besides the driver's log.
 type Lineage struct {
-	// URL is the full address that events are posted to, or nil.
+	// URL is the receiver's address, or nil. Without a path, it gets OpenLineage's usual one.
 	URL *url.URL
 	// APIKey is the receiver's bearer token as a Pulumi secret, or nil.
 	APIKey pulumi.StringInput
@@ -95,13 +95,16 @@ func Defaults() Settings {
 	}
 }
 
+// Values gives each setting that has a value by its key, for a preview to compare.
+func (s Settings) Values() map[string]string { return s.settings().values() }
+
 // settings binds every key to its field.
 func (s *Settings) settings() settings {
 	all := settings{
 		"protect":             boolean(&s.Protect),
-		"permissionsBoundary": matching(&s.PermissionsBoundary, `arn:aws[\w-]*:iam::(\d{12}|aws):policy/[!-~]+`, "the ARN of an IAM policy"),
+		"permissionsBoundary": policyARN.setting(&s.PermissionsBoundary),
 		"queriesDir":          folder(&s.QueriesDir),
-		"kmsKeyArn":           keyARN(&s.KMSKeyARN),
+		"kmsKeyArn":           keyARN.setting(&s.KMSKeyARN),
 		"lifetime":            lifetime(&s.Lifetime),
 		"scanLimitGb":         integer(&s.ScanLimitGB, 1, 1_000_000),
 	}
@@ -113,7 +116,7 @@ func (s *Settings) settings() settings {
 
 func (d *Data) settings() settings {
 	return settings{
-		"rawDir": folder(&d.Dir), "rawUri": s3Folder(&d.URI), "rawKmsKeyArn": keyARN(&d.KMSKeyARN),
+		"rawDir": folder(&d.Dir), "rawUri": s3Folder(&d.URI), "rawKmsKeyArn": keyARN.setting(&d.KMSKeyARN),
 		"bedrockLogging": boolean(&d.BedrockLogging),
 	}
 }

@@ -1,7 +1,12 @@
 package config
 
-// Job says how and when the job runs. A field's zero value must be its default or be invalid, so that
-// a program that does not know the field keeps working.
+import (
+	"cmp"
+
+	"chatlake/infra/bedrock"
+)
+
+// Job says how and when the job runs. A field for which zero is not allowed may be left unset.
 type Job struct {
 	// Source is what one record of the raw files is. Empty means the three exports.
 	Source string
@@ -39,6 +44,16 @@ type Job struct {
 	// TopicLabels rename topics, and HiddenTopics leave them out of every list. Both go by the topic's id.
 	TopicLabels  map[string]string
 	HiddenTopics []string
+	// AcceptedGaps are the ids of the topics that are refused by design.
+	AcceptedGaps []string
+	// OwnTopics adds topics, each by its name and a few example questions.
+	OwnTopics map[string][]string
+	// LanguageModel names the topics, writes briefs and judges chats, in LabelLanguage. It may be empty.
+	LanguageModel bedrock.Model
+	LabelLanguage string
+	// It judges JudgedPercent of the new chats, and at most JudgedChats in a run.
+	JudgedPercent int
+	JudgedChats   int
 	// StockReplies are the assistant's own ways of giving no answer.
 	StockReplies []string
 	// A snapshot expires once it is older than SnapshotDays and not among the last SnapshotsKept.
@@ -52,16 +67,24 @@ type Job struct {
 	TimeoutMinutes int
 	// RunID forces a run whenever it changes.
 	RunID string
-	// Schedule is an EventBridge Scheduler expression in UTC, or empty.
+	// Schedule is a time of day or an EventBridge Scheduler expression, in UTC, or empty.
 	Schedule string
 	// AlertEmail hears of failed and timed-out runs, if set.
 	AlertEmail string
+	// DigestEmail hears of the gaps, if set.
+	DigestEmail string
 }
 
-const topicID = `[1-9]\d{0,17}`
+const (
+	topicID = `[1-9]\d{0,17}`
+	email   = `[^\s@<>,;]+@[\w-]+(\.[\w-]+)+`
+)
 
 func defaultJob() Job {
-	return Job{Encoding: "UTF-8", MinUsers: 5, SnapshotDays: 7, SnapshotsKept: 5, TimeoutMinutes: 60}
+	return Job{
+		Encoding: "UTF-8", MinUsers: 5, SnapshotDays: 7, SnapshotsKept: 5, TimeoutMinutes: 60,
+		LabelLanguage: "English", JudgedPercent: 10, JudgedChats: 500,
+	}
 }
 
 func (j *Job) settings() settings {
@@ -87,7 +110,14 @@ func (j *Job) settings() settings {
 		"topicFit":     matching(&j.TopicFit, `\PC{1,200}`, "one line of up to 200 characters").flag("--topic-fit"),
 		"topicLabels":  mapping(&j.TopicLabels, 300, topicID+`=\PC{1,100}`, "topic ids to labels").flag("--topic-label"),
 		"hiddenTopics": list(&j.HiddenTopics, 300, topicID, "topic ids").flag("--hide-topic"),
+		"acceptedGaps": list(&j.AcceptedGaps, 300, topicID, "topic ids").flag("--accept-gap"),
+		"ownTopics":    examples(&j.OwnTopics, 30, 10).flag("--own-topic"),
 		"stockReplies": sentences(&j.StockReplies, 100, `\PC{1,400}`, "lines of up to 400 characters").flag("--stock-reply"),
+
+		"languageModel": converted(&j.LanguageModel, languageModel).flag("--language-model"),
+		"labelLanguage": matching(&j.LabelLanguage, `\pL[\pL\pM ()-]{1,39}`, "a language's name, such as German").flag("--label-language"),
+		"judgedPercent": integer(&j.JudgedPercent, 0, 100).flag("--judged-percent"),
+		"judgedChats":   integer(&j.JudgedChats, 0, 10_000).flag("--judged-chats"),
 
 		"snapshotDays":  integer(&j.SnapshotDays, 0, 3650).flag("--snapshot-days"),
 		"snapshotsKept": integer(&j.SnapshotsKept, 1, 10_000).flag("--snapshots-kept"),
@@ -96,13 +126,19 @@ func (j *Job) settings() settings {
 
 		"timeoutMinutes": integer(&j.TimeoutMinutes, 5, 1440),
 		"runId":          matching(&j.RunID, `\PC{1,200}`, "one line of up to 200 characters"),
-		"schedule":       schedule(&j.Schedule),
-		"alertEmail":     matching(&j.AlertEmail, `[^\s@<>,;]+@[\w-]+(\.[\w-]+)+`, "one e-mail address"),
+		"schedule":       converted(&j.Schedule, ScheduleExpression),
+		"alertEmail":     matching(&j.AlertEmail, email, "one e-mail address"),
+		"digestEmail":    matching(&j.DigestEmail, email, "one e-mail address"),
 	}
 }
 
-// Checked validates the fields as settings are validated, and gives unset ones their defaults.
-func (j Job) Checked() (Job, error) { return reparse(j, defaultJob(), (*Job).settings) }
+func languageModel(text string) (bedrock.Model, error) {
+	text, err := match(text, bedrock.Pattern, "a Bedrock model or inference profile, such as us.amazon.nova-micro-v1:0")
+	return bedrock.Parse(text), err
+}
+
+// Timeout is TimeoutMinutes, or its default.
+func (j Job) Timeout() int { return cmp.Or(j.TimeoutMinutes, defaultJob().TimeoutMinutes) }
 
 // Flags returns the settings that the job itself reads, as its command line.
 func (j Job) Flags() []string { return j.settings().flags() }

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
@@ -126,18 +125,6 @@ func integer(field *int, least, most int) setting {
 	}
 }
 
-func cores(field *int) setting {
-	s := integer(field, 1, 16)
-	s.parse = func(text string) error {
-		*field, _ = strconv.Atoi(text)
-		if _, offered := workerMemory[*field]; !offered {
-			return errors.New("one of 1, 2, 4, 8, 16")
-		}
-		return nil
-	}
-	return s
-}
-
 func folder(field *string) setting {
 	return converted(field, func(text string) (string, error) {
 		if info, err := os.Stat(text); err != nil || !info.IsDir() {
@@ -164,50 +151,31 @@ func s3Folder(field *string) setting {
 	})
 }
 
-// schedule takes a time of day, or one of EventBridge Scheduler's recurring expressions.
-func schedule(field *string) setting {
+// ScheduleExpression takes a time of day, or one of EventBridge Scheduler's recurring expressions.
+func ScheduleExpression(text string) (string, error) {
 	const (
 		cron = `cron\([\w*,/-]+ [\w*,/-]+ (\? [\w*,/-]+ [\w*,/#-]+|[\w*,/-]+ [\w*,/-]+ \?) [\w*,/-]+\)`
 		rate = `rate\([1-9]\d* (minute|hour|day)s?\)`
 	)
-	return converted(field, func(text string) (string, error) {
-		if daily, err := time.Parse("15:04", text); err == nil {
-			return fmt.Sprintf("cron(%d %d * * ? *)", daily.Minute(), daily.Hour()), nil
-		}
-		return match(text, cron+"|"+rate, "a UTC time of day such as 03:30, cron(30 3 * * ? *) or rate(1 day)")
-	})
-}
-
-// receiverURL adds OpenLineage's usual path to an address that has none. The listener would do so
-// too, but it takes a trailing slash for a path.
-func receiverURL(field **url.URL) setting {
-	const allowed = "an http or https address with no user, password or query; a key goes in lineageApiKey"
-	return setting{
-		text: func() string {
-			if *field == nil {
-				return ""
-			}
-			return (*field).String()
-		},
-		parse: func(text string) error {
-			address, err := url.Parse(text)
-			if err != nil || address.Hostname() == "" || !slices.Contains([]string{"http", "https"}, address.Scheme) {
-				return errors.New(allowed)
-			}
-			if address.User != nil || strings.ContainsAny(text, "?#") {
-				return errors.New(allowed)
-			}
-			path := cmp.Or(strings.TrimRight(address.Path, "/"), "/api/v1/lineage")
-			*field = &url.URL{Scheme: address.Scheme, Host: address.Host, Path: path}
-			return nil
-		},
+	if daily, err := time.Parse("15:04", text); err == nil {
+		return fmt.Sprintf("cron(%d %d * * ? *)", daily.Minute(), daily.Hour()), nil
 	}
+	return match(text, cron+"|"+rate, "a UTC time of day such as 03:30, cron(30 3 * * ? *) or rate(1 day)")
 }
 
-// bearerToken has no text, since a secret cannot be read back.
+func receiverURL(field **url.URL) setting {
+	return setting{parse: func(text string) (err error) {
+		*field, err = url.Parse(text)
+		if err != nil || (*field).Hostname() == "" || !slices.Contains([]string{"http", "https"}, (*field).Scheme) ||
+			(*field).User != nil || strings.ContainsAny(text, "?#") {
+			return errors.New("an http or https address with no user, password or query; a key goes in lineageApiKey")
+		}
+		return nil
+	}}
+}
+
 func bearerToken(field *pulumi.StringInput) setting {
 	return setting{
-		text: func() string { return "" },
 		parse: func(text string) error {
 			if !whole(`[!-~]+`).MatchString(text) {
 				return errors.New("the key alone, in ASCII and without spaces, since it goes into an HTTP header")

@@ -1,8 +1,6 @@
 package config
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,7 +10,7 @@ import (
 type setting struct {
 	// parse stores a typed value. Its error says what is allowed.
 	parse func(text string) error
-	// text gives the field as parse takes it, or "" if the field is unset.
+	// text gives the field for a flag or a preview, or "" if it is unset. A private setting needs none.
 	text func() string
 	// arguments gives the field as the job's command line takes it, after a flag. Nil means one, of the text.
 	arguments func(flag string) []string
@@ -45,8 +43,12 @@ func (all settings) set(key, text string) error {
 	case all[key].unquoted:
 		return fmt.Errorf("setting %s must be %w", key, err)
 	default:
-		return fmt.Errorf("setting %s is %.80q, but must be %w", key, text, err)
+		return badSetting(key, text, err)
 	}
+}
+
+func badSetting(key, text string, allowed error) error {
+	return fmt.Errorf("setting %s is %.80q, but must be %w", key, text, allowed)
 }
 
 // flags joins each value to its flag, so that none is blank or is taken for another flag.
@@ -64,15 +66,13 @@ func (all settings) flags() []string {
 	return list
 }
 
-// reparse takes a struct that a program filled in through the parsers, as if each field had been typed.
-// An unset field gets its default.
-func reparse[T any](given, defaults T, bind func(*T) settings) (T, error) {
-	all, fallback := bind(&given), bind(&defaults)
-	var faults []error
-	for _, key := range all.keys() {
-		if text := cmp.Or(all[key].text(), fallback[key].text()); text != "" {
-			faults = append(faults, all.set(key, text))
+// values leaves out what is unset, and what may hold a credential.
+func (all settings) values() map[string]string {
+	values := map[string]string{}
+	for key, s := range all {
+		if !s.unquoted && s.text() != "" {
+			values[key] = s.text()
 		}
 	}
-	return given, errors.Join(faults...)
+	return values
 }

@@ -15,6 +15,7 @@ var reservedProperties = []struct{ pattern, reason string }{
 	{`spark\.sql\.(defaultCatalog|extensions|catalog\.glue(\.(type|catalog-impl|io-impl|warehouse))?)`, "the job would not find its tables"},
 	{`spark\.(master|submit\..*|archives|jars|jars\.packages)`, "the job would not find its code and libraries"},
 	{`spark\.extraListeners|spark\.openlineage\.transport\..*`, "use lineageListener, lineageUrl, lineageApiKey or lineageTimeoutSeconds"},
+	{`spark\.sql\.(shuffle\.partitions|session\.timeZone)`, "the job sets it itself"},
 	{`spark\.redaction\.regex`, "it keeps the lineage key out of Spark's logs"},
 }
 

@@ -30,12 +30,8 @@ func model(text string) (string, error) {
 	return match(text, `\w[\w.-]*/\w[\w.-]*(@[\w.-]+)?`, "a folder that exists, or OWNER/NAME[@REVISION] on Hugging Face")
 }
 
-// Checked validates the fields as settings are validated.
-func (t Topics) Checked() (Topics, error) {
-	return checked(t, Topics{}, (*Topics).settings, Topics.validate)
-}
-
-func (t Topics) validate() error {
+// Check refuses fields that contradict each other.
+func (t Topics) Check() error {
 	return refuse(t.Model != "" && t.Runtime != "",
 		"settings topicModel and topicRuntime are both set, but the archive holds its own model: give --model to `make topic-runtime`")
 }

@@ -1,50 +1,32 @@
 package config
 
-import "errors"
+import (
+	"cmp"
+	"errors"
+	"slices"
+)
 
-// Validate checks each setting, and the settings against each other, with defaults for those that are unset.
-// Load calls it, and each component checks its own part, so a program that fills in Settings needs it
-// only to hear of every fault at once.
+// Validate checks the settings against each other. Load calls it, and each component checks its own part.
 func (s Settings) Validate() error {
-	s, err := reparse(s, Defaults(), (*Settings).settings)
-	if err != nil {
-		return err
-	}
-	return errors.Join(s.Data.validate(), s.Network.validate(), s.Compute.validate(), s.Topics.validate(),
-		s.Lineage.validate(s.Network.Mode != NetworkNone),
+	hasNetwork := s.Network.Mode != NetworkNone
+	faults := []error{
+		s.Data.Check(), s.Network.Check(), s.Compute.Check(), s.Topics.Check(), s.Lineage.Check(hasNetwork),
 		refuse(s.Data.BedrockLogging && s.Job.Source != bedrockSource,
-			"setting bedrockLogging delivers Bedrock's logs, so source must be bedrock: run `pulumi config rm source`"))
-}
-
-// Checked validates the fields as settings are validated.
-func (d Data) Checked() (Data, error) {
-	return checked(d, Data{}, (*Data).settings, Data.validate)
-}
-
-// Checked validates the fields as settings are validated, and gives unset ones their defaults.
-func (n Network) Checked() (Network, error) {
-	return checked(n, Defaults().Network, (*Network).settings, Network.validate)
-}
-
-// Checked validates the fields as settings are validated, and gives unset ones their defaults.
-func (c Compute) Checked() (Compute, error) {
-	return checked(c, Defaults().Compute, (*Compute).settings, Compute.validate)
-}
-
-// Checked validates the fields as settings are validated, and gives unset ones their defaults.
-func (l Lineage) Checked(hasNetwork bool) (Lineage, error) {
-	return checked(l, Defaults().Lineage, (*Lineage).settings, func(l Lineage) error { return l.validate(hasNetwork) })
-}
-
-func checked[T any](given, defaults T, bind func(*T) settings, validate func(T) error) (T, error) {
-	given, err := reparse(given, defaults, bind)
-	if err != nil {
-		return given, err
+			"setting bedrockLogging delivers Bedrock's logs, so source must be bedrock: run `pulumi config rm source`"),
 	}
-	return given, validate(given)
+	for _, uses := range []struct{ key, value, service string }{
+		{"languageModel", string(s.Job.LanguageModel), "Bedrock"}, {"digestEmail", s.Job.DigestEmail, "SNS"},
+	} {
+		faults = append(faults,
+			refuse(uses.value != "" && !hasNetwork,
+				"setting "+uses.key+" needs "+uses.service+", which network none cannot reach: set network to create or existing"),
+			refuse(uses.value != "" && s.Topics.Off, "setting "+uses.key+" needs topics, but they are off"))
+	}
+	return errors.Join(faults...)
 }
 
-func (d Data) validate() error {
+// Check refuses more than one source.
+func (d Data) Check() error {
 	conflict := func(both string) string {
 		return "settings " + both + " are both set, but the data has one source: remove one with `pulumi config rm`"
 	}
@@ -54,21 +36,28 @@ func (d Data) validate() error {
 		refuse(d.BedrockLogging && d.URI != "", conflict("bedrockLogging and rawUri")))
 }
 
-func (n Network) validate() error {
+// Check refuses subnets that do not go with the mode. An empty mode means NetworkCreate.
+func (n Network) Check() error {
 	return errors.Join(
+		refuse(!slices.Contains([]NetworkMode{"", NetworkCreate, NetworkExisting, NetworkNone}, n.Mode),
+			"setting network must be one of create, existing, none"),
 		refuse(n.Mode == NetworkExisting && len(n.SubnetIDs) == 0,
-			"setting network is existing, which needs subnetIds: private subnets with a route to the internet"),
+			"setting network is existing, which needs subnetIds: subnets with a route to the internet"),
 		refuse(n.Mode != NetworkExisting && len(n.SubnetIDs) > 0,
 			"setting subnetIds is allowed only when network is existing"))
 }
 
-func (l Lineage) validate(hasNetwork bool) error {
+// Check refuses a receiver that cannot be reached, and a key without one.
+func (l Lineage) Check(hasNetwork bool) error {
 	return errors.Join(
 		refuse(!hasNetwork && l.URL != nil,
 			"setting lineageUrl needs the internet, which network none lacks: set network to create or existing"),
 		refuse(l.APIKey != nil && l.URL == nil,
 			"setting lineageApiKey is allowed only with lineageUrl, the receiver that it is for"))
 }
+
+// Timeout is TimeoutSeconds, or its default.
+func (l Lineage) Timeout() int { return cmp.Or(l.TimeoutSeconds, Defaults().Lineage.TimeoutSeconds) }
 
 func refuse(when bool, message string) error {
 	if when {

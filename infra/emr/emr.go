@@ -10,8 +10,7 @@ import (
 
 	"chatlake/infra/account"
 	"chatlake/infra/config"
-	"chatlake/infra/internal/digest"
-	"chatlake/infra/job"
+	"chatlake/infra/internal/fingerprint"
 	"chatlake/infra/upload"
 	"chatlake/provider/sdk"
 )
@@ -39,17 +38,6 @@ type Args struct {
 
 	// After is what must exist before a run starts, and must stay until the last one has ended.
 	After []pulumi.Resource
-
-	// With Code, the application also runs chatlake's job, and the fields below are those of job.Args.
-	// A new program leaves them all unset, and calls job.New.
-	Code                job.Code
-	Job                 config.Job
-	Raw                 job.Raw
-	Database            pulumi.StringInput
-	SummaryURI          pulumi.StringInput
-	ExecutionRoleARN    pulumi.StringInput
-	Tags                map[string]string
-	PermissionsBoundary string
 }
 
 // Application is a Spark application that runs one job at a time.
@@ -58,17 +46,23 @@ type Application struct {
 
 	ApplicationID pulumi.StringOutput
 	// Target is what a job needs to run here.
-	Target job.Application
+	Target Target
+}
 
-	// JobRunID and Summary are those of the job, if Args.Code was set.
-	JobRunID pulumi.StringOutput
-	Summary  pulumi.MapOutput
+// Target is the application as a job knows it.
+type Target struct {
+	// ID resolves once the application's settings are in force, and SettingsID is theirs.
+	ID         pulumi.StringInput
+	SettingsID pulumi.StringInput
+	ARN        pulumi.StringInput
+	// Hash changes when the application would run a job differently.
+	Hash pulumi.StringInput
 }
 
 // New creates the application. It needs the chatlake provider among its options.
 func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOption) (*Application, error) {
-	args, err := args.checked()
-	if err != nil {
+	args.Compute = args.Compute.WithDefaults()
+	if err := errors.Join(args.Compute.Check(), args.Lineage.Check(args.SubnetIDs != nil)); err != nil {
 		return nil, fmt.Errorf("application %s: %w", name, err)
 	}
 	a := &Application{}
@@ -104,23 +98,11 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	}
 
 	hash := defaults.ToStringMapOutput().ApplyT(func(defaults map[string]string) (string, error) {
-		return digest.Of([]any{defaults, args.Compute.ReleaseLabel, args.Compute.Architecture})
+		return fingerprint.Of([]any{defaults, args.Compute.ReleaseLabel, args.Compute.Architecture})
 	}).(pulumi.StringOutput)
 	a.ApplicationID = settings.ApplicationID
-	a.Target = job.Application{ID: settings.ApplicationID, SettingsID: settings.ID().ToStringOutput(), ARN: application.Arn, Hash: hash}
-	if args.Code.EntryPointURI != nil {
-		if err := a.runCode(ctx, name, args); err != nil {
-			return nil, err
-		}
-	}
+	a.Target = Target{ID: settings.ApplicationID, SettingsID: settings.ID().ToStringOutput(), ARN: application.Arn, Hash: hash}
 	return a, ctx.RegisterResourceOutputs(a, pulumi.Map{"applicationId": a.ApplicationID})
-}
-
-func (a Args) checked() (Args, error) {
-	var badCompute, badLineage error
-	a.Compute, badCompute = a.Compute.Checked()
-	a.Lineage, badLineage = a.Lineage.Checked(a.SubnetIDs != nil)
-	return a, errors.Join(badCompute, badLineage)
 }
 
 // newApplication only creates the application. The settings own all that can change on it, because

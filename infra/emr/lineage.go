@@ -1,9 +1,11 @@
 package emr
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"strconv"
+	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
@@ -25,9 +27,8 @@ func provideLineage(ctx *pulumi.Context, name string, args Args, applicationARN 
 		return conf, nil
 	}
 
-	jar := upload.File{URI: args.Code.ListenerURI}
-	if jar.URI == nil && args.CodeFolder.Bucket != nil {
-		jar.Path = args.Lineage.Jar
+	jar := upload.File{Path: args.Lineage.Jar}
+	if jar.Path != "" {
 		if err := args.CodeFolder.Sub(name).Store(ctx, []*upload.File{&jar}, pulumi.Parent(parent)); err != nil {
 			return nil, fmt.Errorf("uploading the listener: %w", err)
 		}
@@ -63,8 +64,9 @@ func destinations(args Args, keyReference pulumi.StringInput) pulumi.StringMap {
 	if address := args.Lineage.URL; address != nil {
 		conf[receiver+"type"] = pulumi.String("http")
 		conf[receiver+"url"] = pulumi.String(address.Scheme + "://" + address.Host)
-		conf[receiver+"endpoint"] = pulumi.String(address.EscapedPath())
-		conf[receiver+"timeoutInMillis"] = pulumi.String(strconv.Itoa(args.Lineage.TimeoutSeconds * 1000))
+		// The listener would add the usual path too, but it takes a final slash for a path.
+		conf[receiver+"endpoint"] = pulumi.String(cmp.Or(strings.TrimRight(address.EscapedPath(), "/"), "/api/v1/lineage"))
+		conf[receiver+"timeoutInMillis"] = pulumi.String(strconv.Itoa(args.Lineage.Timeout() * 1000))
 	}
 	if keyReference != nil {
 		conf[receiver+"auth.type"] = pulumi.String("api_key")

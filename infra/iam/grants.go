@@ -5,26 +5,33 @@ import (
 	"strings"
 
 	"chatlake/infra/account"
+	"chatlake/infra/bedrock"
 	"chatlake/infra/policy"
 	"chatlake/internal/s3uri"
 )
 
-// grants turns intents into statements. docs/security.md gives the reason for each action.
+// grants turns intents into statements.
 type grants struct{ account.Account }
 
-type jobScope struct{ database, raw, code, warehouse, summary, logs, erasures, lakeKey, rawKey string }
+type jobScope struct {
+	database, raw, code, warehouse, summary, logs, erasures, digest, lakeKey, rawKey string
+	model                                                                            bedrock.Model
+}
 
 func (g grants) job(s jobScope) []policy.Statement {
 	statements := []policy.Statement{
 		// Unconditional, since S3 says that a key is absent only to those who may list its bucket.
 		allow("FindFiles", g.buckets(s.raw, s.warehouse), "s3:ListBucket"),
 		allow("ReadInput", g.objects(s.raw, s.code), "s3:GetObject"),
+		// Large files need no more: neither Iceberg nor S3A lists the parts of an upload.
 		allow("WriteOutput", g.objects(s.warehouse, s.summary),
 			"s3:GetObject", "s3:PutObject", "s3:DeleteObject", "s3:AbortMultipartUpload"),
 		allow("WriteLogs", g.objects(s.logs), "s3:PutObject"),
 		allow("CommitTables", g.tables(s.database, "*"),
 			"glue:GetDatabase", "glue:GetTable", "glue:CreateTable", "glue:UpdateTable"),
+		// EMR's build of Iceberg calls this, and warns when it is denied.
 		allow("DescribeCatalog", []string{g.ARN("glue", "catalog")}, "glue:GetCatalog"),
+		// Glue's Hive client looks for it, in a job that somebody starts by hand.
 		allow("ProbeDefaultDatabase", g.tables("default"), "glue:GetDatabase"),
 	}
 	// When a folder is empty, Hadoop asks whether its name is a file's.
@@ -33,6 +40,12 @@ func (g grants) job(s jobScope) []policy.Statement {
 	}
 	if bucket, folder := s3uri.Split(s.erasures); folder != "" {
 		statements = append(statements, allow("ProbeErasures", []string{g.S3ARN(bucket + "/" + folder)}, "s3:GetObject"))
+	}
+	if s.digest != "" {
+		statements = append(statements, allow("SendDigest", []string{s.digest}, "sns:Publish"))
+	}
+	if s.model != "" {
+		statements = append(statements, s.model.Invoke(g.Partition, g.Region, g.ID)...)
 	}
 	return slices.Concat(statements, policy.UseKey("UseLakeKey", s.lakeKey), policy.DecryptWith("ReadRawKey", s.rawKey))
 }

@@ -2,12 +2,15 @@
 package iam
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"chatlake/assets"
 	"chatlake/infra/account"
+	"chatlake/infra/bedrock"
 	"chatlake/infra/config"
 	"chatlake/infra/internal/role"
 	"chatlake/infra/policy"
@@ -32,6 +35,9 @@ type Args struct {
 	LogsURI      pulumi.StringInput
 	// ErasuresURI is the list of erased ids, in the warehouse's bucket. It may be nil.
 	ErasuresURI pulumi.StringInput
+	// The job may publish to DigestTopicARN and invoke LanguageModel. Each may be unset.
+	DigestTopicARN pulumi.StringInput
+	LanguageModel  bedrock.Model
 
 	// A group without a workgroup gets no policy.
 	AnalystWorkgroupARN    pulumi.StringInput
@@ -50,12 +56,11 @@ type Access struct {
 	ChatReaderPolicyARN pulumi.StringOutput
 }
 
-// New creates the role and the policies.
+// New creates the role and the policies. With a workgroup, it needs the chatlake provider among its options.
 func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOption) (*Access, error) {
-	settings := config.Settings{
-		PermissionsBoundary: args.PermissionsBoundary, KMSKeyARN: args.KMSKeyARN, Data: config.Data{KMSKeyARN: args.RawKMSKeyARN},
-	}
-	if err := settings.Validate(); err != nil {
+	err := errors.Join(config.CheckKey("kmsKeyArn", args.KMSKeyARN), config.CheckBoundary(args.PermissionsBoundary),
+		config.CheckKey("rawKmsKeyArn", args.RawKMSKeyARN))
+	if err != nil {
 		return nil, fmt.Errorf("access %s: %w", name, err)
 	}
 	a := &Access{}
@@ -64,17 +69,16 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	}
 	grant := grants{args.Account}
 
-	if args.ErasuresURI == nil {
-		args.ErasuresURI = pulumi.String("")
-	}
-	jobPolicy := pulumi.StringArray{args.Database, args.RawURI, args.CodeURI, args.WarehouseURI, args.SummaryURI, args.LogsURI, args.ErasuresURI}.
-		ToStringArrayOutput().ApplyT(func(v []string) (string, error) {
+	none := pulumi.StringInput(pulumi.String(""))
+	jobPolicy := pulumi.StringArray{
+		args.Database, args.RawURI, args.CodeURI, args.WarehouseURI, args.SummaryURI, args.LogsURI,
+		cmp.Or(args.ErasuresURI, none), cmp.Or(args.DigestTopicARN, none),
+	}.ToStringArrayOutput().ApplyT(func(v []string) (string, error) {
 		return policy.Document(grant.job(jobScope{
-			database: v[0], raw: v[1], code: v[2], warehouse: v[3], summary: v[4], logs: v[5], erasures: v[6],
-			lakeKey: args.KMSKeyARN, rawKey: args.RawKMSKeyARN,
+			database: v[0], raw: v[1], code: v[2], warehouse: v[3], summary: v[4], logs: v[5], erasures: v[6], digest: v[7],
+			lakeKey: args.KMSKeyARN, rawKey: args.RawKMSKeyARN, model: args.LanguageModel,
 		})...)
 	}).(pulumi.StringOutput)
-	var err error
 	a.ExecutionRoleARN, err = role.New(ctx, name+"-job", role.Args{
 		Prefix:              args.Prefix + "-job-",
 		Description:         "Runs the chatlake job",

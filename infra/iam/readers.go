@@ -9,6 +9,7 @@ import (
 	"chatlake/assets"
 	"chatlake/infra/internal/role"
 	"chatlake/infra/policy"
+	"chatlake/provider/sdk"
 )
 
 // readers is a group of people who query the lake, in a workgroup of their own.
@@ -37,12 +38,13 @@ func (r readers) newPolicy(ctx *pulumi.Context, name string, args Args, parent p
 		Description: pulumi.String(r.description),
 		Policy:      document,
 	}, pulumi.Parent(parent),
-		// A new prefix or description would replace the policy, which fails while somebody has it attached.
+		// A new prefix or description would replace the policy, and take it from all who have it attached.
 		pulumi.IgnoreChanges([]string{"namePrefix", "description"}))
 	if err != nil {
 		return pulumi.StringOutput{}, fmt.Errorf("creating the %s policy: %w", r.name, err)
 	}
-	return made.Arn, nil
+	_, err = sdk.NewPolicyDetachment(ctx, name+"-"+r.name, &sdk.PolicyDetachmentArgs{PolicyARN: made.Arn}, pulumi.Parent(parent))
+	return made.Arn, err
 }
 
 type readerScope struct{ database, warehouse, workgroupARN, results string }
@@ -53,6 +55,7 @@ func (g grants) reader(s readerScope, tables []string) []policy.Statement {
 		folders = append(folders, s.warehouse+"/"+table)
 	}
 	return []policy.Statement{
+		// Athena's console and drivers need these on every resource. Glue still limits which tables show.
 		allow("Browse", []string{"*"},
 			"athena:ListWorkGroups", "athena:ListEngineVersions", "athena:ListDataCatalogs", "athena:ListDatabases",
 			"athena:GetDatabase", "athena:ListTableMetadata", "athena:GetTableMetadata"),
@@ -60,6 +63,7 @@ func (g grants) reader(s readerScope, tables []string) []policy.Statement {
 			"athena:GetWorkGroup", "athena:StartQueryExecution", "athena:StopQueryExecution", "athena:GetQueryExecution",
 			"athena:BatchGetQueryExecution", "athena:ListQueryExecutions", "athena:GetQueryResults", "athena:GetQueryResultsStream",
 			"athena:ListNamedQueries", "athena:GetNamedQuery", "athena:BatchGetNamedQuery"),
+		// A JDBC driver makes these, for tools such as Metabase.
 		allow("PrepareStatements", []string{s.workgroupARN},
 			"athena:CreatePreparedStatement", "athena:GetPreparedStatement", "athena:DeletePreparedStatement"),
 		allow("FindCatalog", []string{g.ARN("athena", "datacatalog/AwsDataCatalog")}, "athena:GetDataCatalog"),

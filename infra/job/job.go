@@ -10,6 +10,8 @@ import (
 
 	"chatlake/infra/account"
 	"chatlake/infra/config"
+	"chatlake/infra/emr"
+	"chatlake/infra/lake"
 	"chatlake/infra/upload"
 )
 
@@ -26,40 +28,21 @@ type Args struct {
 	Program Program
 	// Settings give the timeout, the run id, the schedule and the alert.
 	Settings config.Job
+	// Shown are the stack's settings by name. A preview lists those that change, in place of the program's flags.
+	Shown map[string]string
 
-	Application      Application
+	Application      emr.Target
 	ExecutionRoleARN pulumi.StringInput
 	// CodeFolder takes the program's files. The role must be able to read it.
 	CodeFolder upload.Folder
 	// Raw reaches the program as --raw, and its manifest as --manifest.
-	Raw Raw
+	Raw lake.Raw
 	// SummaryURI is where the program writes the JSON file that --summary names.
 	SummaryURI pulumi.StringInput
-	// SummaryName is that file's name. By default it is {runId}.json, and the program fills in the run's id.
-	SummaryName string
-	LogsURI     pulumi.StringInput
+	LogsURI    pulumi.StringInput
 
 	// FormerParent is the component that held the run, the schedule and the alert before, or nil.
 	FormerParent pulumi.Resource
-}
-
-// Application is the EMR Serverless application that a job runs on.
-type Application struct {
-	// ID resolves once the application's settings are in force, and SettingsID is theirs.
-	ID         pulumi.StringInput
-	SettingsID pulumi.StringInput
-	ARN        pulumi.StringInput
-	// Hash changes when the application would run a job differently.
-	Hash pulumi.StringInput
-}
-
-// Raw is the folder that a job reads.
-type Raw struct {
-	URI pulumi.StringOutput
-	// Dir, ManifestURI and Hash describe a local folder that the stack uploads. Otherwise they are empty.
-	Dir         string
-	ManifestURI pulumi.StringInput
-	Hash        string
 }
 
 // Job is a program in S3 and its latest run, with a schedule and an alert if they are set.
@@ -68,13 +51,13 @@ type Job struct {
 
 	// JobRunID is empty while there is no data.
 	JobRunID pulumi.StringOutput
-	// Summary holds the run's rowCounts, topWords, and first open and fixed gaps.
+	// Summary is the JSON object that the run wrote. It is a secret, since it may come from the data.
 	Summary pulumi.MapOutput
 }
 
 // New uploads the program and runs it. It needs the chatlake provider among its options.
 func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOption) (*Job, error) {
-	args, err := args.checked()
+	err := args.check()
 	if err != nil {
 		return nil, fmt.Errorf("job %s: %w", name, err)
 	}
@@ -110,11 +93,13 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	return j, ctx.RegisterResourceOutputs(j, pulumi.Map{"jobRunId": j.JobRunID})
 }
 
-func (a Args) checked() (Args, error) {
-	var err error
-	a.Settings, err = a.Settings.Checked()
-	if script := a.Program.Script; script.Path == "" && script.URI == nil {
-		err = errors.Join(err, errors.New("its Program has no Script"))
+func (a Args) check() error {
+	faults := []error{config.CheckBoundary(a.PermissionsBoundary)}
+	if _, err := config.ScheduleExpression(a.Settings.Schedule); a.Settings.Schedule != "" && err != nil {
+		faults = append(faults, fmt.Errorf("its schedule is %q, but must be %w", a.Settings.Schedule, err))
 	}
-	return a, errors.Join(err, config.Settings{PermissionsBoundary: a.PermissionsBoundary}.Validate())
+	if script := a.Program.Script; script.Path == "" && script.URI == nil {
+		faults = append(faults, errors.New("its Program has no Script"))
+	}
+	return errors.Join(faults...)
 }

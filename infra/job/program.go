@@ -8,7 +8,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"chatlake/infra/internal/digest"
+	"chatlake/infra/internal/fingerprint"
 	"chatlake/infra/upload"
 )
 
@@ -25,6 +25,8 @@ type Program struct {
 	Arguments pulumi.StringArray
 	// Conf holds Spark properties for this program's runs alone. No value may hold a space.
 	Conf pulumi.StringMap
+	// Skips is a regular expression for the paths in the raw folder that are no data. By default those are the hidden ones.
+	Skips string
 }
 
 // File is a file that a program reads.
@@ -60,7 +62,7 @@ func (p Program) hash() (string, error) {
 	for _, file := range p.Separate {
 		hashes = append(hashes, file.Hash)
 	}
-	return digest.Of(hashes)
+	return fingerprint.Of(hashes)
 }
 
 func (p Program) fileArguments() pulumi.StringArray {

@@ -6,13 +6,14 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"chatlake/infra/internal/digest"
+	"chatlake/assets"
+	"chatlake/infra/internal/fingerprint"
 	"chatlake/provider/sdk"
 )
 
 // describeRun gives the request that `pulumi up` and the schedule both start.
 func describeRun(args Args) sdk.JobRunArgs {
-	summaryURI := pulumi.Sprintf("%s/%s", args.SummaryURI, cmp.Or(args.SummaryName, sdk.RunIDPlaceholder+".json"))
+	summaryURI := pulumi.Sprintf("%s/%s", args.SummaryURI, sdk.RunIDPlaceholder+".json")
 	arguments := pulumi.StringArray{pulumi.Sprintf("--raw=%s", args.Raw.URI), pulumi.Sprintf("--summary=%s", summaryURI)}
 	if args.Raw.ManifestURI != nil {
 		arguments = append(arguments, pulumi.Sprintf("--manifest=%s", args.Raw.ManifestURI))
@@ -25,7 +26,7 @@ func describeRun(args Args) sdk.JobRunArgs {
 		EntryPoint:            args.Program.Script.URI,
 		Arguments:             slices.Concat(arguments, args.Program.fileArguments(), args.Program.Arguments),
 		SparkSubmitParameters: args.Program.submitParameters(),
-		TimeoutMinutes:        pulumi.Int(args.Settings.TimeoutMinutes),
+		TimeoutMinutes:        pulumi.Int(args.Settings.Timeout()),
 		LogURI:                args.LogsURI,
 		SummaryURI:            summaryURI,
 		Tags:                  pulumi.ToStringMap(args.Tags),
@@ -39,17 +40,19 @@ func runOnChange(ctx *pulumi.Context, name string, args Args, request sdk.JobRun
 		return nil, err
 	}
 	settingsHash := pulumi.All(args.Application.Hash, args.Raw.URI, args.Program.Arguments, args.Program.Conf).
-		ApplyT(func(values []any) (string, error) { return digest.Of(values) }).(pulumi.StringOutput)
+		ApplyT(func(values []any) (string, error) { return fingerprint.Of(values) }).(pulumi.StringOutput)
 
 	triggers := pulumi.StringMap{"code": pulumi.String(codeHash), "settings": settingsHash}
 	if args.Raw.Hash != "" {
 		triggers["data"] = pulumi.String(args.Raw.Hash)
 	} else {
 		request.DataURI = args.Raw.URI
+		request.DataSkips = pulumi.String(cmp.Or(args.Program.Skips, assets.HiddenPaths()))
+		request.DataAdvice = pulumi.String(cmp.Or(args.Raw.Advice, "Upload your files there."))
 	}
 	if args.Settings.RunID != "" {
 		triggers["runId"] = pulumi.String(args.Settings.RunID)
 	}
-	request.Triggers = triggers
+	request.Triggers, request.Settings = triggers, pulumi.ToStringMap(args.Shown)
 	return sdk.NewJobRun(ctx, name, &request, opts...)
 }

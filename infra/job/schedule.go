@@ -8,6 +8,7 @@ import (
 	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/scheduler"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
+	"chatlake/infra/config"
 	"chatlake/infra/internal/role"
 	"chatlake/infra/policy"
 	"chatlake/provider/sdk"
@@ -19,10 +20,13 @@ func newSchedule(ctx *pulumi.Context, name string, args Args, job sdk.JobRunArgs
 	if args.Settings.Schedule == "" {
 		return nil, nil
 	}
+	expression, err := config.ScheduleExpression(args.Settings.Schedule)
+	if err != nil {
+		return nil, err
+	}
 	var deadLetters scheduler.ScheduleTargetDeadLetterConfigPtrInput
 	queueARN := pulumi.String("").ToStringOutput()
 	if alert.topicARN != nil {
-		var err error
 		if queueARN, err = reportRefusals(ctx, name+"-refusals", args, alert.topicARN, opt); err != nil {
 			return nil, err
 		}
@@ -40,7 +44,7 @@ func newSchedule(ctx *pulumi.Context, name string, args Args, job sdk.JobRunArgs
 	}
 	schedule, err := scheduler.NewSchedule(ctx, name, &scheduler.ScheduleArgs{
 		Name:                       pulumi.String(args.Name),
-		ScheduleExpression:         pulumi.String(args.Settings.Schedule),
+		ScheduleExpression:         pulumi.String(expression),
 		ScheduleExpressionTimezone: pulumi.String("UTC"),
 		FlexibleTimeWindow:         scheduler.ScheduleFlexibleTimeWindowArgs{Mode: pulumi.String("OFF")},
 		Target: scheduler.ScheduleTargetArgs{

@@ -45,5 +45,5 @@ func logBedrock(ctx *pulumi.Context, b *bucket, args Args) (Raw, error) {
 	if err != nil {
 		return Raw{}, err
 	}
-	return Raw{URI: pulumi.Sprintf("s3://%s/%s", logging.Bucket, rawFolder)}, nil
+	return Raw{URI: pulumi.Sprintf("s3://%s/%s", logging.Bucket, rawFolder), Advice: "Call a model, and wait until Bedrock has delivered its log."}, nil
 }

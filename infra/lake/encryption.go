@@ -27,7 +27,7 @@ func encryptionRule(keyARN string) s3.BucketServerSideEncryptionConfigurationV2R
 
 // checkKey refuses at preview a key that S3 would accept as a default, and then fail on at every upload.
 func (a Args) checkKey() error {
-	if err := config.CheckKey(a.KMSKeyARN); err != nil || a.KMSKeyARN == "" {
+	if err := config.CheckKey("kmsKeyArn", a.KMSKeyARN); err != nil || a.KMSKeyARN == "" {
 		return err
 	}
 	if region := policy.RegionOf(a.KMSKeyARN); region != a.Account.Region {

@@ -25,6 +25,13 @@ const (
 	erasuresFolder = "erasures"
 )
 
+// The folders of the results bucket.
+const (
+	ownersFolder      = "queries"
+	analystsFolder    = "analysts"
+	chatReadersFolder = "chat-readers"
+)
+
 // Args configures a Lake.
 type Args struct {
 	Account account.Account
@@ -37,11 +44,6 @@ type Args struct {
 	Disposable bool
 	// KMSKeyARN is the key that encrypts every bucket, or empty for S3's own.
 	KMSKeyARN string
-
-	// With AssetsDir, this project's assets folder, the lake also uploads chatlake's job and ListenerJar.
-	// A new program leaves both empty, and gives CodeFolder to job.New and emr.New.
-	AssetsDir   string
-	ListenerJar string
 }
 
 // Lake is the buckets for data, logs and query results. Its URIs name folders, without a final slash.
@@ -61,14 +63,11 @@ type Lake struct {
 	// CodeFolder is CodeURI as a place to upload to.
 	CodeFolder upload.Folder
 	Raw        Raw
-	// Code is empty unless Args.AssetsDir is set.
-	Code Code
 }
 
 // New creates the buckets and uploads the files. With Data.BedrockLogging, it needs the chatlake provider among its options.
 func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOption) (*Lake, error) {
-	args, err := args.checked()
-	if err != nil {
+	if err := errors.Join(args.Data.Check(), names.CheckPrefix(args.Prefix), args.checkKey()); err != nil {
 		return nil, fmt.Errorf("lake %s: %w", name, err)
 	}
 	l := &Lake{}
@@ -80,11 +79,11 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	if err != nil {
 		return nil, err
 	}
-	logs, err := newBucket(ctx, name+"-logs", "logs", args, expireAfter(logDays), l)
+	logs, err := newBucket(ctx, name+"-logs", "logs", args, lifecycleRules{expireAfter("expire", "", logDays)}, l)
 	if err != nil {
 		return nil, err
 	}
-	results, err := newBucket(ctx, name+"-results", "results", args, expireAfter(resultDays), l)
+	results, err := newBucket(ctx, name+"-results", "results", args, resultRules(), l)
 	if err != nil {
 		return nil, err
 	}
@@ -93,9 +92,6 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	}
 
 	l.CodeFolder = data.folder(codeFolder)
-	if l.Code, err = uploadCode(ctx, l.CodeFolder.Sub(name), args, pulumi.Parent(l)); err != nil {
-		return nil, err
-	}
 	if l.Raw, err = provideRaw(ctx, data, args); err != nil {
 		return nil, err
 	}
@@ -106,16 +102,10 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	l.ErasuresURI = data.uri(erasuresFolder)
 	l.SummaryURI = data.uri(summaryFolder)
 	l.LogsURI = logs.uri("emr")
-	l.ResultsURI = results.uri("queries")
-	l.AnalystResultsURI = results.uri("analysts")
-	l.ChatReaderResultsURI = results.uri("chat-readers")
+	l.ResultsURI = results.uri(ownersFolder)
+	l.AnalystResultsURI = results.uri(analystsFolder)
+	l.ChatReaderResultsURI = results.uri(chatReadersFolder)
 	return l, ctx.RegisterResourceOutputs(l, pulumi.Map{
 		"bucket": l.Bucket, "rawUri": l.Raw.URI, "warehouseUri": l.WarehouseURI, "erasuresUri": l.ErasuresURI,
 	})
-}
-
-func (a Args) checked() (Args, error) {
-	var err error
-	a.Data, err = a.Data.Checked()
-	return a, errors.Join(err, names.CheckPrefix(a.Prefix), a.checkKey())
 }

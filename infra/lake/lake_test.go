@@ -1,13 +1,12 @@
 package lake_test
 
 import (
-	"archive/zip"
-	"bytes"
 	"encoding/base64"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
@@ -22,11 +21,6 @@ import (
 )
 
 type files = map[string]string
-
-var job = files{
-	"spark-with-iceberg.py": "main", "stopwords.txt": "the",
-	"chatlake_job/__init__.py": "", "chatlake_job/words.py": "words",
-}
 
 func folder(t *testing.T, sets ...files) string {
 	t.Helper()
@@ -104,26 +98,22 @@ func TestLifecycleRulesExpireOldVersionsButNoLiveData(t *testing.T) {
 	}
 }
 
-func TestTheZipAndTheHashDependOnTheSourceAlone(t *testing.T) {
-	build := func(extra files) (string, string) {
-		stack, made := newLake(t, lake.Args{AssetsDir: folder(t, job, extra)})
-		return stack.Object(t, "chatlake_job.zip").Get("contentBase64").(string), made.Code.Hash
+func TestResultsExpireButATableThatAQueryMadeDoesNot(t *testing.T) {
+	stack, _ := newLake(t, lake.Args{})
+	lifecycle := stack.Named(t, ":BucketLifecycleConfigurationV2", "lake-results")
+	expires := func(key string) bool {
+		for i := range lifecycle.Get("rules").([]any) {
+			rule := fmt.Sprintf("rules[%d].", i)
+			if lifecycle.Get(rule+"expiration.days") != nil && strings.HasPrefix(key, lifecycle.Get(rule+"filter.prefix").(string)) {
+				return true
+			}
+		}
+		return false
 	}
-	archive, hash := build(nil)
-	again, sameHash := build(files{"chatlake_job/__pycache__/words.pyc": "x", "chatlake_job/.DS_Store": "x", "sample/users.csv": "x"})
-	assert.Equal(t, archive, again)
-	assert.Equal(t, hash, sameHash)
-	for name := range job {
-		_, changed := build(files{name: "edited"})
-		assert.NotEqual(t, hash, changed, name)
+	for _, key := range []string{"queries/0c1d.csv", "queries/f9e8.csv.metadata", "analysts/a.csv", "chat-readers/7.csv"} {
+		assert.True(t, expires(key), key)
 	}
-
-	content, err := base64.StdEncoding.DecodeString(archive)
-	require.NoError(t, err)
-	reader, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
-	require.NoError(t, err)
-	require.Len(t, reader.File, 2)
-	assert.Equal(t, "chatlake_job/__init__.py", reader.File[0].Name)
+	assert.False(t, expires("queries/tables/0c1d/data.parquet"))
 }
 
 func TestALocalFolderIsUploadedBeforeItsManifest(t *testing.T) {
@@ -161,7 +151,7 @@ func TestOtherSourcesUploadNoData(t *testing.T) {
 func TestTheWrongFolderIsRefused(t *testing.T) {
 	_, _, err := tryLake(t, lake.Args{Data: config.Data{Dir: folder(t, files{"users.xlsx": ""})}})
 	require.ErrorContains(t, err, "rawDir")
-	require.ErrorContains(t, err, `no file that the job reads (see docs/input.md). Found: ["users.xlsx"]`)
+	require.ErrorContains(t, err, `no file that the job reads (see docs/your-data.md). Found: ["users.xlsx"]`)
 
 	many := files{}
 	for i := range 1001 {

@@ -36,10 +36,24 @@ func dataRules() lifecycleRules {
 	}
 }
 
-func expireAfter(days int) lifecycleRules {
-	expire := tidyUploads("expire")
-	expire.Expiration = s3.BucketLifecycleConfigurationV2RuleExpirationArgs{Days: pulumi.Int(days)}
-	return lifecycleRules{expire}
+// resultRules spare the owners' folder tables/, where Athena stores what CREATE TABLE AS makes. A rule cannot
+// leave a prefix out, so there is one for each digit with which the id of a query, and so its result, can start.
+func resultRules() lifecycleRules {
+	rules := lifecycleRules{
+		tidyUploads("tidy"),
+		expireAfter(analystsFolder, analystsFolder+"/", resultDays), expireAfter(chatReadersFolder, chatReadersFolder+"/", resultDays),
+	}
+	for _, digit := range "0123456789abcdef" {
+		rules = append(rules, expireAfter(ownersFolder+"-"+string(digit), ownersFolder+"/"+string(digit), resultDays))
+	}
+	return rules
+}
+
+func expireAfter(id, prefix string, days int) s3.BucketLifecycleConfigurationV2RuleArgs {
+	rule := tidyUploads(id)
+	rule.Filter = s3.BucketLifecycleConfigurationV2RuleFilterArgs{Prefix: pulumi.String(prefix)}
+	rule.Expiration = s3.BucketLifecycleConfigurationV2RuleExpirationArgs{Days: pulumi.Int(days)}
+	return rule
 }
 
 func tidyUploads(id string) s3.BucketLifecycleConfigurationV2RuleArgs {

@@ -11,8 +11,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"chatlake/assets"
-	"chatlake/infra/internal/digest"
-	"chatlake/infra/job"
+	"chatlake/infra/internal/fingerprint"
 	"chatlake/infra/upload"
 )
 
@@ -22,8 +21,16 @@ const (
 	namesShown = 10
 )
 
-// Raw is the folder of exports.
-type Raw = job.Raw
+// Raw is the folder that a job reads.
+type Raw struct {
+	URI pulumi.StringOutput
+	// Dir, ManifestURI and Hash describe a local folder that the stack uploads. Otherwise they are empty.
+	Dir         string
+	ManifestURI pulumi.StringInput
+	Hash        string
+	// Advice says how to get data into the folder, or is empty if that is by uploading.
+	Advice string
+}
 
 func provideRaw(ctx *pulumi.Context, b *bucket, args Args) (Raw, error) {
 	switch {
@@ -58,7 +65,7 @@ func chooseFiles(dir string, reads func(path string) bool) (files, others []stri
 	switch {
 	case err != nil:
 	case len(files) == 0:
-		err = fmt.Errorf("it holds no file that the job reads (see docs/input.md). Found: %s", some(others))
+		err = fmt.Errorf("it holds no file that the job reads (see docs/your-data.md). Found: %s", some(others))
 	case len(files) > maxFiles:
 		err = fmt.Errorf("it holds more than %d files: copy them to S3 and set rawUri", maxFiles)
 	}
@@ -79,7 +86,7 @@ func uploadRaw(ctx *pulumi.Context, b *bucket, dir string, files []string) (Raw,
 	var objects []pulumi.Resource
 	for _, name := range files {
 		source := filepath.Join(dir, filepath.FromSlash(name))
-		hash, err := digest.File(source)
+		hash, err := fingerprint.File(source)
 		if err != nil {
 			return Raw{}, err
 		}
@@ -98,6 +105,6 @@ func uploadRaw(ctx *pulumi.Context, b *bucket, dir string, files []string) (Raw,
 	if err != nil {
 		return Raw{}, err
 	}
-	hash, err := digest.Of(hashes)
+	hash, err := fingerprint.Of(hashes)
 	return Raw{URI: b.uri(uploadFolder), Dir: dir, ManifestURI: manifest, Hash: hash}, err
 }

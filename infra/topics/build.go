@@ -9,7 +9,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"chatlake/infra/internal/digest"
+	"chatlake/infra/internal/fingerprint"
 	"chatlake/infra/internal/role"
 	"chatlake/infra/policy"
 	"chatlake/infra/upload"
@@ -38,7 +38,7 @@ func build(ctx *pulumi.Context, name string, args Args, opt pulumi.ResourceOptio
 	if err != nil {
 		return nil, err
 	}
-	version, err := digest.Of([]string{script.Hash, model.Hash, args.Compute.ReleaseLabel, args.Compute.Architecture})
+	version, err := fingerprint.Of([]string{script.Hash, model.Hash, args.Compute.ReleaseLabel, args.Compute.Architecture})
 	if err != nil {
 		return nil, err
 	}

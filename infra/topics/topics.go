@@ -10,7 +10,7 @@ import (
 
 	"chatlake/infra/account"
 	"chatlake/infra/config"
-	"chatlake/infra/job"
+	"chatlake/infra/emr"
 	"chatlake/infra/upload"
 )
 
@@ -31,7 +31,7 @@ type Args struct {
 	AssetsDir string
 
 	// Application runs the build. Compute is its own, and gives the release and architecture to build for.
-	Application job.Application
+	Application emr.Target
 	Compute     config.Compute
 	// HasNetwork tells whether the application can reach the internet, which a build needs.
 	HasNetwork bool
@@ -50,7 +50,8 @@ type Runtime struct {
 
 // New builds the archive, uploads a local one, or does without. It needs the chatlake provider among its options.
 func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOption) (_ *Runtime, err error) {
-	if args, err = args.checked(); err != nil {
+	args.Compute = args.Compute.WithDefaults()
+	if err := errors.Join(args.Settings.Check(), config.CheckKey("kmsKeyArn", args.KMSKeyARN), config.CheckBoundary(args.PermissionsBoundary)); err != nil {
 		return nil, fmt.Errorf("runtime %s: %w", name, err)
 	}
 	r := &Runtime{}
@@ -77,11 +78,4 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 		return nil, fmt.Errorf("providing the runtime for topics: %w", err)
 	}
 	return r, ctx.RegisterResourceOutputs(r, pulumi.Map{})
-}
-
-func (a Args) checked() (Args, error) {
-	var badSettings, badCompute error
-	a.Settings, badSettings = a.Settings.Checked()
-	a.Compute, badCompute = a.Compute.Checked()
-	return a, errors.Join(badSettings, badCompute, config.Settings{PermissionsBoundary: a.PermissionsBoundary, KMSKeyARN: a.KMSKeyARN}.Validate())
 }

@@ -14,8 +14,8 @@ import (
 
 	"chatlake/infra/account"
 	"chatlake/infra/config"
+	"chatlake/infra/emr"
 	"chatlake/infra/internal/mocks"
-	"chatlake/infra/job"
 	"chatlake/infra/topics"
 	"chatlake/infra/upload"
 )
@@ -26,7 +26,7 @@ func deploy(change func(*topics.Args)) (*mocks.Stack, error) {
 	return stack, stack.Run(func(ctx *pulumi.Context) error {
 		args := topics.Args{
 			Account: account.Account{Partition: "aws"}, Name: "chatlake-test", AssetsDir: "../../assets",
-			Application: job.Application{ID: pulumi.String("app")}, Compute: config.Defaults().Compute, HasNetwork: true,
+			Application: emr.Target{ID: pulumi.String("app")}, Compute: config.Defaults().Compute, HasNetwork: true,
 			CodeFolder: upload.Folder{Bucket: pulumi.String("lake"), Path: "code"}, LogsURI: pulumi.String("s3://logs/emr"),
 		}
 		change(&args)

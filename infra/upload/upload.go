@@ -13,7 +13,7 @@ import (
 	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/s3"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"chatlake/infra/internal/digest"
+	"chatlake/infra/internal/fingerprint"
 )
 
 // Folder is a place in a bucket.
@@ -58,7 +58,7 @@ func (f Folder) Store(ctx *pulumi.Context, files []*File, opts ...pulumi.Resourc
 		objects[i].name = cmp.Or(file.Name, objects[i].name)
 		hashes[objects[i].name] = objects[i].hash
 	}
-	version, err := digest.Of(hashes)
+	version, err := fingerprint.Of(hashes)
 	if err != nil {
 		return err
 	}
@@ -96,13 +96,13 @@ func read(path string) (object, error) {
 		archive, err := zipPackage(path)
 		return fromBytes(info.Name()+".zip", archive), err
 	}
-	hash, err := digest.File(path)
+	hash, err := fingerprint.File(path)
 	return object{info.Name(), hash, s3.BucketObjectv2Args{Source: pulumi.NewFileAsset(path)}}, err
 }
 
 func fromBytes(name string, content []byte) object {
 	encoded := pulumi.String(base64.StdEncoding.EncodeToString(content))
-	return object{name, digest.Bytes(content), s3.BucketObjectv2Args{ContentBase64: encoded}}
+	return object{name, fingerprint.Bytes(content), s3.BucketObjectv2Args{ContentBase64: encoded}}
 }
 
 // put names the resource after its key. Under one name, a failed update would leave the old object

@@ -41,8 +41,8 @@ type subnets struct {
 
 // New creates a network, joins an existing one, or does without.
 func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOption) (*Network, error) {
-	var err error
-	if args.Network, err = args.Network.Checked(); err != nil {
+	err := args.Network.Check()
+	if err != nil {
 		return nil, fmt.Errorf("network %s: %w", name, err)
 	}
 	n := &Network{}

@@ -13,7 +13,7 @@ func IsCause(path string) bool {
 		path = path[:end]
 	}
 	// These do not change what a run computes.
-	return !slices.Contains([]string{"logUri", "summaryUri", "timeoutMinutes", "tags"}, path)
+	return !slices.Contains([]string{"logUri", "summaryUri", "timeoutMinutes", "tags", "dataSkips", "dataAdvice", "settings"}, path)
 }
 
 const settingsChanged = "the settings changed"

@@ -27,7 +27,7 @@ ORDER BY id`,
 	topicLookup = &Lookup{
 		noun: "topic",
 		sql: `SELECT topic_id
-FROM topics
+FROM (SELECT topic_id, label FROM topics UNION ALL VALUES (0, 'none'))
 WHERE lower(trim(?)) IN (CAST(topic_id AS varchar), lower(label))
 ORDER BY topic_id`,
 		advice: "chatlake query topics lists them",

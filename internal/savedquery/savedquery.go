@@ -32,12 +32,23 @@ type Statement struct {
 var All = withSQL([]Query{
 	{
 		Name:        "gaps",
-		Description: "The topics to fix first: the open gaps, gravest first, and then the fixed ones",
+		Description: "The topics to fix first: the open gaps, gravest first, and then the fixed and the accepted ones",
 		Values:      []Value{optionalOrg},
 	},
 	{
 		Name:        "gap-questions",
-		Description: "A typical failing question of each gap",
+		Description: "The few things that each gap's failing chats ask, with a typical wording of each",
+		Values:      []Value{optionalTopic},
+	},
+	{
+		Name:        "gap-breakdown",
+		Description: "Each gap by model, by organization and by each of keepFields, with what stands out first",
+		Values:      []Value{optionalTopic},
+	},
+	{
+		Name:        "gap-briefs",
+		Description: "The language model's brief for each open gap",
+		Values:      []Value{optionalTopic},
 	},
 	{
 		Name:        "topics",
@@ -52,7 +63,7 @@ var All = withSQL([]Query{
 	{
 		Name:        "topic-chats",
 		Description: "The chats behind a topic, with question and reply",
-		Values:      []Value{topic},
+		Values:      []Value{topic, optionalOrg, from, to, outcome},
 	},
 	{
 		Name:        "chat",
@@ -92,10 +103,6 @@ var All = withSQL([]Query{
 		Description: "Users' words rising fastest in the data's last week, against the four before",
 	},
 	{
-		Name:        "coverage-gaps",
-		Description: "Words that users write far more often than the assistant does",
-	},
-	{
 		Name:        "snapshots",
 		Description: "A table's retained snapshots, newest first",
 		Values:      []Value{table},
@@ -112,15 +119,30 @@ var All = withSQL([]Query{
 	},
 })
 
+// signalsSlot stands for the array of the signals that a row of chat_insights shows.
+const signalsSlot = "{{signals}}"
+
 func withSQL(queries []Query) []Query {
 	for i := range queries {
-		sql, err := files.ReadFile("sql/" + queries[i].Name + ".sql")
-		if err != nil {
-			panic(err) // All names a file that is not embedded
-		}
-		queries[i].sql = strings.TrimSpace(string(sql))
+		queries[i].sql = strings.ReplaceAll(file(queries[i].Name), signalsSlot, file("signals"))
 	}
 	return queries
+}
+
+func file(name string) string {
+	sql, err := files.ReadFile("sql/" + name + ".sql")
+	if err != nil {
+		panic(err) // All names a file that is not embedded
+	}
+	return strings.TrimSpace(string(sql))
+}
+
+// Expand lets other SQL use {{signals}}, and any saved query as {{NAME}}.
+func Expand(sql string) string {
+	for _, query := range All {
+		sql = strings.ReplaceAll(sql, "{{"+query.Name+"}}", query.ConsoleSQL())
+	}
+	return strings.ReplaceAll(sql, signalsSlot, file("signals"))
 }
 
 // Find returns the query of that name.
@@ -150,11 +172,12 @@ func (q Query) Bind(given map[string]string) (Statement, error) {
 			return Statement{}, fmt.Errorf("%s takes no --%s", q.Name, name)
 		}
 	}
-	statement := Statement{SQL: q.sql}
+	var statement Statement
+	var slots []string
 	for _, value := range q.Values {
 		typed, ok := given[value.Name]
 		if !ok && value.optional {
-			statement.SQL = strings.ReplaceAll(statement.SQL, value.slot(), value.inConsole)
+			slots = append(slots, value.slot(), value.inConsole)
 			continue
 		}
 		if !ok {
@@ -168,11 +191,13 @@ func (q Query) Bind(given map[string]string) (Statement, error) {
 			return Statement{}, fmt.Errorf("--%s %q: %w", value.Name, typed, err)
 		}
 		// Athena allows execution parameters in WHERE alone, and none that is optional, so the rest have a slot.
-		if strings.Contains(statement.SQL, value.slot()) {
-			statement.SQL = strings.ReplaceAll(statement.SQL, value.slot(), literal)
+		if strings.Contains(q.sql, value.slot()) {
+			slots = append(slots, value.slot(), literal)
 		} else {
 			statement.Parameters = append(statement.Parameters, literal)
 		}
 	}
+	// In one pass, since a value may hold what looks like a slot.
+	statement.SQL = strings.NewReplacer(slots...).Replace(q.sql)
 	return statement, nil
 }

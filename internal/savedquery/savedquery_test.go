@@ -13,7 +13,10 @@ import (
 	"chatlake/assets"
 )
 
-var examples = map[string]string{"topic": "7", "chat": "c1", "text": "refund", "org": "org_1", "day": "2025-03-04", "time": "2025-03-04 10:00", "snapshot": "4215837902153847710", "table": "users"}
+var examples = map[string]string{
+	"topic": "7", "chat": "c1", "text": "refund", "org": "org_1", "day": "2025-03-04", "time": "2025-03-04 10:00",
+	"snapshot": "4215837902153847710", "table": "users", "from": "2025-03-01", "to": "2025-03-09", "outcome": "no reply",
+}
 
 func bind(t *testing.T, name string, values map[string]string) (Statement, error) {
 	t.Helper()
@@ -25,7 +28,7 @@ func bind(t *testing.T, name string, values map[string]string) (Statement, error
 func TestEveryFileIsAQueryWhoseValuesFillIt(t *testing.T) {
 	names, err := fs.Glob(files, "sql/*")
 	require.NoError(t, err)
-	require.Len(t, All, len(names))
+	require.Len(t, All, len(names)-1, "signals.sql is a part of others")
 
 	for _, query := range All {
 		values := map[string]string{}
@@ -104,6 +107,16 @@ func TestTextInASlotStaysText(t *testing.T) {
 	assert.Contains(t, statement.SQL, "WHERE true\n")
 }
 
+func TestAValueThatLooksLikeASlotStaysText(t *testing.T) {
+	query, _ := Find("topic-chats")
+	statement, err := query.Bind(map[string]string{"topic": "1", "org": "{{to}}", "to": "2025-03-04", "outcome": "Thumbs-down"})
+	require.NoError(t, err)
+	assert.Contains(t, statement.SQL, "organization_id = '{{to}}' AND true AND day <= DATE '2025-03-04'")
+	assert.Contains(t, statement.SQL, "contains(signals, 'thumbs down')")
+	_, err = query.Bind(map[string]string{"topic": "1", "outcome": "' OR true"})
+	assert.ErrorContains(t, err, "not an outcome")
+}
+
 func TestEachGroupGetsTheQueriesWhoseTablesItMayRead(t *testing.T) {
 	names := func(group assets.Readers) (found []string) {
 		for _, query := range For(group) {
@@ -111,9 +124,10 @@ func TestEachGroupGetsTheQueriesWhoseTablesItMayRead(t *testing.T) {
 		}
 		return found
 	}
-	counts := []string{"gaps", "topics", "rising-topics", "top-words", "org-words", "day-words", "rising-words", "coverage-gaps"}
+	counts := []string{"gaps", "topics", "rising-topics"}
 	assert.ElementsMatch(t, counts, names(assets.Analysts))
-	assert.ElementsMatch(t, append(counts, "gap-questions", "topic-chats", "chat", "topic-models", "search"), names(assets.ChatReaders))
+	assert.ElementsMatch(t, append(counts, "gap-questions", "gap-breakdown", "gap-briefs", "topic-chats", "chat", "topic-models", "search",
+		"top-words", "org-words", "day-words", "rising-words"), names(assets.ChatReaders))
 	assert.Len(t, For(assets.Owners), len(All))
 }
 

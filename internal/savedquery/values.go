@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -36,17 +37,30 @@ func (v Value) Required() bool { return v.Default == "" && !v.optional }
 
 func (v Value) slot() string { return "{{" + v.Name + "}}" }
 
+// asCondition makes the value optional. Its slot is a condition, which is true unless the value is given.
+func (v Value) asCondition(format string) Value {
+	literal := v.literal
+	v.optional, v.inConsole = true, "true"
+	v.literal = func(typed string) (string, error) {
+		text, err := literal(typed)
+		return fmt.Sprintf(format, text), err
+	}
+	return v
+}
+
 var (
 	org   = Value{Name: "org", Usage: "an organization's name or id", Lookup: organizationLookup, literal: textLiteral}
-	topic = Value{Name: "topic", Usage: "a topic's id or label, from the saved query topics", Lookup: topicLookup, literal: textLiteral}
+	topic = Value{Name: "topic", Usage: "a topic's id or label, from the saved query topics, or none", Lookup: topicLookup, literal: textLiteral}
 	chat  = Value{Name: "chat", Usage: "a chat's id, as from the saved query topic-chats", literal: textLiteral}
 	text  = Value{Name: "text", Usage: "the text to find, in any letter case", inConsole: "'invoice'", literal: textLiteral}
 	day   = Value{Name: "day", Usage: "a UTC day, such as 2025-03-04", literal: dayLiteral}
 
-	optionalOrg = Value{
-		Name: org.Name, Usage: org.Usage, Lookup: org.Lookup,
-		optional: true, inConsole: "true", literal: organizationCondition,
-	}
+	optionalOrg   = org.asCondition("organization_id = %s")
+	optionalTopic = topic.asCondition("CAST(topic_id AS varchar) = %s")
+	from          = Value{Name: "from", Usage: "the first UTC day to list", literal: dayLiteral}.asCondition("day >= DATE %s")
+	to            = Value{Name: "to", Usage: "the last UTC day to list", literal: dayLiteral}.asCondition("day <= DATE %s")
+	outcome       = Value{Name: "outcome", Usage: "bad, good, or one signal: " + strings.Join(signals, ", "), literal: outcomeCondition}.asCondition("%s")
+
 	moment = Value{
 		Name: "time", Usage: `a time, such as "2025-03-04 10:00"; UTC unless it has an offset`,
 		// The engine refuses a time that is not in the past.
@@ -63,7 +77,7 @@ var (
 )
 
 // Values lists all that any saved query asks for.
-var Values = []Value{org, topic, chat, text, day, moment, snapshot, table}
+var Values = []Value{org, topic, chat, text, day, from, to, outcome, moment, snapshot, table}
 
 // Quote makes any text an SQL string. Athena reads an execution parameter as SQL, so those need it too.
 func Quote(text string) string {
@@ -81,9 +95,19 @@ func textLiteral(typed string) (string, error) {
 	return literal, nil
 }
 
-func organizationCondition(typed string) (string, error) {
-	literal, err := textLiteral(typed)
-	return "organization_id = " + literal, err
+// signals are as sql/signals.sql names them.
+var signals = []string{"unanswered", "handed over", "no reply", "objected", "thumbs down", "failed", "unhelpful"}
+
+func outcomeCondition(typed string) (string, error) {
+	switch word := strings.ToLower(strings.NewReplacer("-", " ", "_", " ").Replace(strings.TrimSpace(typed))); {
+	case word == "bad":
+		return "cardinality(signals) > 0", nil
+	case word == "good":
+		return "cardinality(signals) = 0", nil
+	case slices.Contains(signals, word):
+		return "contains(signals, " + Quote(word) + ")", nil
+	}
+	return "", errors.New("not an outcome; choose bad, good, " + strings.Join(signals, ", "))
 }
 
 func dayLiteral(typed string) (string, error) {

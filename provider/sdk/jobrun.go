@@ -32,6 +32,11 @@ type JobRunArgs struct {
 	Triggers pulumi.StringMapInput `pulumi:"triggers"`
 	// DataURI is an S3 prefix whose listing stands in for the data trigger. While it is empty, no job runs.
 	DataURI pulumi.StringPtrInput `pulumi:"dataUri"`
+	// DataSkips is a regular expression for the paths there that do not count, and DataAdvice says how to get data.
+	DataSkips  pulumi.StringInput `pulumi:"dataSkips"`
+	DataAdvice pulumi.StringInput `pulumi:"dataAdvice"`
+	// Settings are only shown. When one changes, a diff names it and leaves out Arguments.
+	Settings pulumi.StringMapInput `pulumi:"settings"`
 }
 
 // JobRun runs a job whenever its inputs change, and waits for it.
@@ -39,13 +44,14 @@ type JobRun struct {
 	pulumi.CustomResourceState
 	// JobRunID is empty while there is no data.
 	JobRunID pulumi.StringOutput `pulumi:"jobRunId"`
-	// Summary holds the job's rowCounts and topWords, and the first three of its gaps and of fixed.
+	// Summary is the JSON object that the job wrote, as a secret.
 	Summary pulumi.MapOutput `pulumi:"summary"`
 }
 
 // NewJobRun registers a job.
 func NewJobRun(ctx *pulumi.Context, name string, args *JobRunArgs, opts ...pulumi.ResourceOption) (*JobRun, error) {
 	run := &JobRun{}
+	opts = append([]pulumi.ResourceOption{pulumi.AdditionalSecretOutputs([]string{"summary"})}, opts...)
 	if err := ctx.RegisterResource("chatlake:index:JobRun", name, inputsOf(args), run, opts...); err != nil {
 		return nil, fmt.Errorf("registering job run %s: %w", name, err)
 	}

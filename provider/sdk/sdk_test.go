@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"chatlake/provider/internal/bedrocklogs"
+	"chatlake/provider/internal/detachment"
 	"chatlake/provider/internal/jobrun"
 	"chatlake/provider/internal/settings"
 	"chatlake/provider/sdk"
@@ -104,6 +105,9 @@ func TestEveryInputOfTheProviderIsSent(t *testing.T) {
 		if _, err := sdk.NewBedrockLogging(ctx, "logging", filled[sdk.BedrockLoggingArgs]()); err != nil {
 			return err
 		}
+		if _, err := sdk.NewPolicyDetachment(ctx, "detachment", filled[sdk.PolicyDetachmentArgs]()); err != nil {
+			return err
+		}
 		_, err := sdk.NewJobRun(ctx, "job", filled[sdk.JobRunArgs]())
 		return err
 	}, pulumi.WithMocks("chatlake", "dev", mocks)))
@@ -112,6 +116,7 @@ func TestEveryInputOfTheProviderIsSent(t *testing.T) {
 		"chatlake:index:ApplicationSettings": reflect.TypeFor[settings.Args](),
 		"chatlake:index:ApplicationCleanup":  reflect.TypeFor[settings.CleanupArgs](),
 		"chatlake:index:BedrockLogging":      reflect.TypeFor[bedrocklogs.Args](),
+		"chatlake:index:PolicyDetachment":    reflect.TypeFor[detachment.Args](),
 		"chatlake:index:JobRun":              reflect.TypeFor[jobrun.Args](),
 	} {
 		sent := mocks.of(token).Mappable()

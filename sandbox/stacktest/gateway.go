@@ -25,6 +25,10 @@ type (
 	// Fault makes calls fail: after Skip good ones, the next Times calls (0 means 1) of Operation
 	// (such as "StartJobRun"; "" means every operation of EMR Serverless) fail as Kind says.
 	Fault = gateway.Fault
+	// Mail is what SNS has sent to an address: To, Subject and Body.
+	Mail = gateway.Mail
+	// Prompt is a call of Converse: ModelID, System, User and Tool.
+	Prompt = gateway.Prompt
 	// FaultKind is a way for a call to fail.
 	FaultKind = gateway.FaultKind
 	// RoleRefusal is a way for EMR Serverless to report a role that it cannot assume.
@@ -93,6 +97,12 @@ func (s *Sandbox) ExpectLineageKey(key string) { s.box.Gateway.Lineage.ExpectKey
 
 // LineageEvents lists the events that the receiver accepted, oldest first.
 func (s *Sandbox) LineageEvents() []json.RawMessage { return s.box.Gateway.Lineage.Events() }
+
+// Mails lists what SNS has sent to e-mail subscribers, oldest first.
+func (s *Sandbox) Mails() []Mail { return s.box.Gateway.Mailbox.Mails() }
+
+// AnswerWith takes the place of Bedrock's models. A map becomes the input of the forced tool, and a string a plain text.
+func (s *Sandbox) AnswerWith(answer func(Prompt) any) { s.box.Gateway.AnswerWith(answer) }
 
 // Inject adds a fault. The SDKs retry most faults themselves, and each try counts as a call.
 func (s *Sandbox) Inject(fault Fault) { s.box.Gateway.Inject(fault) }

@@ -28,7 +28,7 @@ def s3(method: str, uri: str, body: Optional[bytes] = None) -> bytes:
 summary = {
     "runId": os.environ["SERVERLESS_EMR_JOB_ID"],
     "rowCounts": {"organizations": 1},
-    "topWords": [{"word": "short", "count": 1}],
+    "topWords": [{"word": "someone's-word", "count": 1}],
     "warnings": [],
 }
 

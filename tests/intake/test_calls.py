@@ -14,9 +14,10 @@ BLOCKS = json.dumps([{"text": Q}]), json.dumps([{"text": A}])
 RESPONSE = {"id": "r2", "output": [{"type": "message", **ANSWERED[0]}]}
 
 
-def read(source, record):
+def read(source, *records):
     """The calls, without the records that only have tags."""
-    rows, notes = parse("chat_records.json", json.dumps(record), f"--source={source}")
+    text = "\n".join(map(json.dumps, records))
+    rows, notes = parse("chat_records.json", text, f"--source={source}")
     assert notes.refusal is None
     return [row for row in rows if row.get("is_body") is None]
 
@@ -199,3 +200,13 @@ def test_the_applications_own_calls_are_no_chats(call):
 )
 def test_a_users_call_that_looks_like_one_is_a_chat(call):
     assert is_chat(*call)
+
+
+def test_the_jobs_own_calls_are_no_chats():
+    call = {
+        "requestId": "1",
+        "timestamp": "2025-03-04",
+        "input": {"inputBodyJson": {"messages": [{"role": "user", "content": Q}]}},
+    }
+    own = call | {"requestId": "2", "requestMetadata": {"chatlake": "verdict"}}
+    assert cells(read("bedrock", call, own), "id") == [("1",)]

@@ -8,8 +8,8 @@ ON = f"--topic-runtime={TOPIC_RUNTIME}"
 DECLINES, ANSWERS = "Sorry, I can't help with that.", "Here is how."
 WORDINGS = {
     "password": ["How do I reset my password?", "I forgot my password"],
-    "invoice": ["Where can I download my invoice?", "I need last month's invoice"],
-    "parcel": ["Where is my parcel?", "When will my parcel arrive?"],
+    "printer": ["The printer has a paper jam", "Paper is stuck in the printer"],
+    "recipe": ["Give me a recipe for tomato soup", "How is tomato soup cooked?"],
     "refund": ["When do I get my refund?", "I want a refund for my order"],
     "legal": ["Can I sue my landlord?", "Should I take my landlord to court?"],
     "bag": ["My bag did not arrive on my flight", "My bag was damaged on my flight"],

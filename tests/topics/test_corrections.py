@@ -15,24 +15,25 @@ def test_corrections_apply_outlast_a_refit_and_can_be_undone(job):
     job.write("chat_conversations.csv", chats)
     job.run(ON, "--keep-field=plan")
     before = topic_of(job)
-    invoice, refund, legal, bag = (before[f"{n}-1-0"] for n in "invoice refund legal bag".split())
+    printer, refund, legal, bag = (before[f"{n}-1-0"] for n in "printer refund legal bag".split())
+    assert len({*before.values()}) == 6
     assert before["bag-1-1"] == bag
     [kept] = job.sql("SELECT attributes FROM {db}.chat_insights WHERE chat_id = 'bag-1-1'")
     assert kept.attributes == {"plan": "1"}
 
     corrections = [
-        *(f"--topic-label={refund}=Billing", f"--topic-label={invoice}=billing"),
+        *(f"--topic-label={refund}=Orders", f"--topic-label={printer}=orders"),
         f"--accept-gap={legal}",
         *(f"--own-topic=Damaged bags={question}" for question in DAMAGE),
         "--own-topic=Pets=Can I bring my dog?",
     ]
     for refit in ([], ["--topic-fit=again"]):
         summary = job.run(ON, "--keep-field=plan", *corrections, *refit)
-        after, billing = topic_of(job), min(invoice, refund)
-        assert {after[id] for id in after if id.startswith(("refund", "invoice"))} == {billing}
-        assert [(gap["topicId"], gap["rate"]) for gap in summary["gaps"]] == [(billing, 0.5)]
+        after, merged = topic_of(job), min(printer, refund)
+        assert {after[id] for id in after if id.startswith(("refund", "printer"))} == {merged}
+        assert [(gap["topicId"], gap["rate"]) for gap in summary["gaps"]] == [(merged, 0.5)]
         states = job.sql("SELECT topic_id, state FROM {db}.gaps ORDER BY rank")
-        assert states == [(billing, "ongoing"), (legal, "accepted")]
+        assert states == [(merged, "ongoing"), (legal, "accepted")]
         counted = f"SELECT sum(unanswered) FROM {{db}}.topics_by_day WHERE topic_id = {legal}"
         assert job.sql(counted) == [(40,)]
 

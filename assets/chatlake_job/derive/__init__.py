@@ -4,10 +4,13 @@ import traceback
 from itertools import chain
 
 from ..iceberg.lake import Lake
+from ..language_model import LanguageModel
 from ..options import Options
 from ..refusal import Refusal
 from . import (
     chat_insights,
+    chat_verdicts,
+    gap_briefs,
     gap_questions,
     gaps,
     messages,
@@ -16,6 +19,7 @@ from . import (
     top_words,
     topic_centers,
     topic_lists,
+    topic_names,
     topics_by_day,
     upgrade,
     word_counts,
@@ -33,21 +37,24 @@ GROUPS = (
 INSIGHTS = (
     questions.QUESTIONS,
     topic_centers.CENTERS,
+    topic_names.NAMES,
     topic_lists.TOPICS,
+    chat_verdicts.VERDICTS,
     chat_insights.CHAT_INSIGHTS,
     topics_by_day.BY_DAY,
     gaps.GAPS,
     gap_questions.GAP_QUESTIONS,
+    gap_briefs.BRIEFS,
 )
 DERIVED = (*chain.from_iterable(GROUPS), *INSIGHTS)
 
 
-def refresh_all(lake: Lake, options: Options) -> list[str]:
+def refresh_all(lake: Lake, options: Options, model: LanguageModel) -> list[str]:
     """Returns the tables' warnings."""
     warnings = [warning for group in GROUPS for warning in refresh(lake, options, group)]
     upgrade.record_founders(lake)
     try:
-        return warnings + refresh(lake, options, INSIGHTS)
+        return warnings + refresh(lake, options, INSIGHTS, model) + model.warnings()
     except Refusal:
         raise
     except Exception as error:

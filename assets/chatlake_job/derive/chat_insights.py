@@ -9,10 +9,11 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from ..iceberg.days import on_days
+from ..language_model.tasks import HELPED, UNCLEAR
 from ..options import Options
 from ..tables import CHATS, TABLES
 from ..topics import subjects
-from . import exchanges, questions, stored_topics, topic_lists
+from . import chat_verdicts, exchanges, questions, stored_topics, topic_lists
 from .assignment import open_days, with_nearest
 from .runner import Derived, Inputs
 
@@ -25,6 +26,7 @@ SIGNALS = {
     "objected": "objected",
     "thumbs_down": "NOT feedback",
     "failed": "failure IS NOT NULL",
+    "unhelpful": "unhelpful",
 }
 # A chat that changed within this time of the lake's newest may still be going on.
 STILL_GOING_ON_MICROS = 30 * 60 * 1_000_000
@@ -37,7 +39,7 @@ LEAST_SIMILARITY = {
 
 
 def _insights(inputs: Inputs) -> DataFrame:
-    changed, rows = inputs.days, _changed_chats(inputs)
+    changed, rows = inputs.days, _with_verdicts(inputs, _changed_chats(inputs))
     rows = rows.unionByName(_stored(inputs).where(~on_days(TABLE, changed)))
     is_over, outdated_days = _chats_that_are_over(rows)
     if changed is not None:
@@ -64,6 +66,14 @@ def _changed_chats(inputs: Inputs) -> DataFrame:
         "questions[0].position AS question_position",
         "CAST(NULL AS bigint) AS assignment_key",
     )
+
+
+def _with_verdicts(inputs: Inputs, chats: DataFrame) -> DataFrame:
+    if not inputs.row_count(chat_verdicts.TABLE):
+        return chats.withColumn("unhelpful", F.lit(None).cast("boolean"))
+    unhelpful = f"nullif(outcome, '{UNCLEAR}') <> '{HELPED}' AS unhelpful"
+    verdicts = inputs.changed(chat_verdicts.TABLE).selectExpr("chat_id", unhelpful)
+    return chats.join(verdicts, "chat_id", "left")
 
 
 def _chats_that_are_over(rows: DataFrame) -> tuple[str, set[date]]:
@@ -151,7 +161,7 @@ def _settings(spark: SparkSession, options: Options) -> object:
 CHAT_INSIGHTS = Derived(
     TABLE,
     version=5,
-    inputs=(CHATS, questions.TABLE, stored_topics.TABLE, topic_lists.TABLE),
+    inputs=(CHATS, chat_verdicts.TABLE, questions.TABLE, stored_topics.TABLE, topic_lists.TABLE),
     lookups=(stored_topics.TABLE, topic_lists.TABLE),
     compute=_insights,
     by_day=True,

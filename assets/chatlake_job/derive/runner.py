@@ -6,7 +6,7 @@ up to date is skipped, also after a kill, and no table depends on another's book
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import date
@@ -17,6 +17,8 @@ from ..fingerprint import fingerprint
 from ..iceberg.days import on_days
 from ..iceberg.lake import Lake
 from ..iceberg.metadata import Json
+from ..language_model import LanguageModel
+from ..language_model.tasks import Task
 from ..options import Options
 from ..session import cached
 from ..tables import Table
@@ -48,6 +50,8 @@ class Inputs:
         self, lake: Lake, options: Options, derived: Derived, is_full: bool, cache: _Cache
     ) -> None:
         self.spark, self.options = lake.spark, options
+        # Whether the language model left a question open, so that the next run must go on.
+        self.is_unfinished = False
         # Whether the stored rows are of no use, so that every day counts as changed.
         self.is_full = is_full
         self._lake, self._derived, self._cache = lake, derived, cache
@@ -93,6 +97,13 @@ class Inputs:
     def cached(self, rows: DataFrame) -> DataFrame:
         return self._cache.enter_context(cached(rows))
 
+    def ask(self, task: Task, documents: Sequence[Json]) -> dict[int, Json | None]:
+        """As LanguageModel.ask."""
+        assert self._cache.model
+        answers = self._cache.model.ask(task, documents)
+        self.is_unfinished |= len(answers) < len(documents)
+        return answers
+
     def _declared(self, table: Table) -> Table:
         if table.name not in (declared.name for declared in self._derived.inputs):
             raise UndeclaredInput(f"{self._derived.table.name} does not declare {table.name}")
@@ -100,8 +111,11 @@ class Inputs:
 
 
 class _Cache(ExitStack):
-    def __init__(self) -> None:
+    """What the tables of a group share."""
+
+    def __init__(self, model: LanguageModel | None) -> None:
         super().__init__()
+        self.model = model
         self._frames: dict[object, DataFrame] = {}
 
     def get(self, key: object, compute: Callable[[], DataFrame]) -> DataFrame:
@@ -110,9 +124,11 @@ class _Cache(ExitStack):
         return self._frames[key]
 
 
-def refresh(lake: Lake, options: Options, tables: Iterable[Derived]) -> list[str]:
+def refresh(
+    lake: Lake, options: Options, tables: Iterable[Derived], model: LanguageModel | None = None
+) -> list[str]:
     """Brings the tables up to date in order, releases what they shared, and returns warnings."""
-    with _Cache() as cache:
+    with _Cache(model) as cache:
         return [
             warning for derived in tables for warning in _refresh(lake, options, derived, cache)
         ]
@@ -132,6 +148,7 @@ def _refresh(lake: Lake, options: Options, derived: Derived, cache: _Cache) -> l
     inputs = Inputs(lake, options, derived, reason is not None, cache)
     if (rows := derived.compute(inputs)) is not None:
         days = inputs.days if derived.by_day else None
+        state = _state(lake, derived) if inputs.is_unfinished else state
         write = derived.write or Lake.overwrite
         write(lake, derived.table, rows, days, state, derived.is_clustered)
     return inputs.warnings

@@ -83,8 +83,8 @@ def _forget_lost_questions(inputs: Inputs, topics: list[Topic]) -> None:
     """Drops the founders, and voids the evidence, that have been deleted or edited."""
     known = {pair for topic in topics for pair in topic.evidence}
     known |= {(f.day, f.digest) for topic in topics for f in topic.founders if f.digest is not None}
-    at_risk = {pair for pair in known if inputs.days is None or pair[0] in inputs.days}
-    lost = at_risk - topic_samples.present(inputs.changed(questions.TABLE), at_risk)
+    digests = inputs.changed(questions.TABLE).select("day", stored_topics.digest())
+    lost = topic_samples.lost(known, digests, inputs.days)
     for topic in topics:
         founders = [f for f in topic.founders if (f.day, f.digest) not in lost]
         topic.lost_founders += len(topic.founders) - len(founders)

@@ -11,7 +11,7 @@ from pyspark.sql import functions as F
 from ..options import Options
 from ..tables import TABLES
 from ..topics import subjects
-from . import stored_topics
+from . import stored_topics, topic_names
 from .runner import Derived, Inputs
 from .stored_topics import Topic
 
@@ -34,6 +34,14 @@ def _topics(inputs: Inputs) -> DataFrame | None:
         return None
     topics = [t for t in stored_topics.parse(inputs.read(stored_topics.TABLE)) if t.label]
     labels = {topic.topic_id: str(topic.label) for topic in topics}
+    if inputs.row_count(topic_names.TABLE):
+        for id, name in sorted(
+            inputs.read(topic_names.TABLE).select("topic_id", "name").dropna().collect()
+        ):
+            if name.casefold() not in (
+                label.casefold() for other, label in labels.items() if other != id
+            ):
+                labels[id] = name
     if topics and (unknown := sorted(options.corrected_topics - labels.keys())):
         inputs.warnings.append(
             f"topicLabels, hiddenTopics or acceptedGaps names ids that no topic has: {unknown}"
@@ -77,5 +85,9 @@ def _settings(_spark: SparkSession, options: Options) -> object:
 
 
 TOPICS = Derived(
-    TABLE, version=3, inputs=(stored_topics.TABLE,), compute=_topics, settings=_settings
+    TABLE,
+    version=3,
+    inputs=(stored_topics.TABLE, topic_names.TABLE),
+    compute=_topics,
+    settings=_settings,
 )

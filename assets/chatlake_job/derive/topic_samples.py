@@ -6,7 +6,7 @@ Hashes order them, so the order of rows and files cannot matter.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from datetime import date
 
 from pyspark.sql import Column, DataFrame, Row, Window
@@ -64,10 +64,21 @@ def founders(questions: DataFrame, topics: Collection[Topic]) -> dict[int, list[
     return groups
 
 
-def present(questions: DataFrame, sought: Collection[tuple[date, int]]) -> set[tuple[date, int]]:
-    """Those of these days and digests that a question has."""
-    rows = _among(questions.select("day", digest()), "digest", [value for _, value in sought])
-    return {(row.day, row.digest) for row in rows}
+def lost(
+    sought: Iterable[tuple[date, int]], rows: DataFrame, days: Collection[date] | None
+) -> set[tuple[date, int]]:
+    """Those of these days and digests that no row has any more. Only the given days are checked."""
+    at_risk = {(day, value) for day, value in sought if days is None or day in days}
+    found = _among(rows.select("day", "digest"), "digest", [value for _, value in at_risk])
+    return at_risk - {(row.day, row.digest) for row in found}
+
+
+def with_whole_evidence(
+    written: Collection[Row], rows: DataFrame, days: Collection[date] | None = None
+) -> list[Row]:
+    """What a language model wrote goes when any text that it was shown is deleted or edited."""
+    gone = lost((pair for row in written for pair in row.evidence), rows, days)
+    return [row for row in written if gone.isdisjoint(row.evidence)]
 
 
 def _among(rows: DataFrame, column: str, hashes: Collection[int]) -> list[Row]:

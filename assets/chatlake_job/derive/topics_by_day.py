@@ -15,10 +15,11 @@ def _counts(inputs: Inputs) -> DataFrame:
     return groups.agg(
         F.count("*").alias("chats"),
         F.count("feedback").alias("rated"),
+        F.count("unhelpful").alias("judged"),
         *(F.expr(f"count_if({hit})").alias(name) for name, hit in chat_insights.SIGNALS.items()),
     )
 
 
 BY_DAY = Derived(
-    TABLES["topics_by_day"], version=4, inputs=(chat_insights.TABLE,), compute=_counts, by_day=True
+    TABLES["topics_by_day"], version=5, inputs=(chat_insights.TABLE,), compute=_counts, by_day=True
 )

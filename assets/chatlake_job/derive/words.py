@@ -1,4 +1,4 @@
-"""The word rules, as docs/words.md states them.
+"""The word rules, as docs/tables.md states them.
 
 A line of Python for each word would cost more than all the rest of the job. So Arrow cuts texts
 into tokens at ASCII punctuation and counts those, and the finer rules run on each distinct token.

@@ -26,7 +26,10 @@ def maintain(lake: Lake, snapshot_days: int, snapshots_kept: int) -> None:
     # Whoever keeps less history wants old text gone sooner.
     days = max(snapshot_days, 1)
     for table in lake.tables.values():
-        _expire_snapshots(lake, table, now - snapshot_days * DAY_MILLIS, snapshots_kept)
+        if table.forgets and lake.metadata(table).keeps_removed_rows:
+            _expire_snapshots(lake, table, now + 1, kept=1)
+        else:
+            _expire_snapshots(lake, table, now - snapshot_days * DAY_MILLIS, snapshots_kept)
         swept_at = int(lake.metadata(table).properties[SWEPT_AT])
         if now - swept_at > min(days, DAYS_BETWEEN_SWEEPS) * DAY_MILLIS:
             _remove_orphan_files(lake, table, now - min(days, ORPHAN_DAYS) * DAY_MILLIS)
@@ -38,7 +41,7 @@ def is_purge_due(lake: Lake, erasures: str | None, table: Table = CHATS) -> bool
 
 
 def purge(lake: Lake, erasures: str | None) -> list[str]:
-    """Leaves of each table only the files of its present rows, and returns the tables' names."""
+    """Leaves of each table only the files of its present rows, and returns their folders' names."""
     if erasures is None:
         return []
     held = []
@@ -61,7 +64,7 @@ def purge(lake: Lake, erasures: str | None) -> list[str]:
             f"tags or branches may keep erased rows in {', '.join(held)}. Drop them in Spark with "
             "ALTER TABLE ... DROP TAG or DROP BRANCH, and run chatlake erase again."
         )
-    return list(lake.tables)
+    return [lake.metadata(table).location.rpartition("/")[2] for table in lake.tables.values()]
 
 
 def _expire_snapshots(lake: Lake, table: Table, cutoff: int, kept: int) -> None:

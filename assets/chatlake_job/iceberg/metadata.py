@@ -121,6 +121,12 @@ class Metadata:
         return dict(json.loads(change.summary.get(STATE, "{}")))
 
     @property
+    def keeps_removed_rows(self) -> bool:
+        """Whether an earlier snapshot has rows that a later one removed."""
+        later = (s for s in self._changes() if s.parent_id in self.snapshots)
+        return any(int(snapshot.summary.get("deleted-records", 0)) for snapshot in later)
+
+    @property
     def references(self) -> dict[str, int]:
         """The snapshot of each tag and branch that someone has added."""
         references = self._document.get("refs", {})

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from itertools import count
+
 from pyspark.sql import DataFrame
 
 from ..fingerprint import fingerprint
 from ..iceberg.lake import Lake
 from ..iceberg.metadata import Json
+from ..storage import Storage
 from ..tables import CHATS, Table
 from .errors import QueryError
 
@@ -46,4 +49,13 @@ def write(lake: Lake, table: Table, rows: DataFrame, _days: object, state: Json,
     if is_as_declared and list(stored.columns.values()) == list(table.columns):
         lake.overwrite(table, rows, state=state)
     else:
-        lake.replace(table, rows, state, {DECLARATION: declaration, **NO_METRICS})
+        place = {} if stored.exists else _free_location(lake, table)
+        lake.replace(table, rows, state, {DECLARATION: declaration, **NO_METRICS, **place})
+
+
+def _free_location(lake: Lake, table: Table) -> dict[str, str]:
+    """A table that was renamed keeps its folder, where its files would pass for orphans."""
+    usual = f"{lake.metadata(CHATS).location.rpartition('/')[0]}/{table.name}"
+    folders = (usual if n == 1 else f"{usual}-{n}" for n in count(1))
+    free = next(folder for folder in folders if not Storage(lake.spark).files(folder))
+    return {} if free == usual else {"location": free}

@@ -12,7 +12,11 @@ from .chats import printable
 
 MOST_LISTED, MOST_PRINTED, QUESTIONS_PRINTED = 50, 10, 3
 HEADINGS = {"gaps": "What to fix", "fixed": "Fixed"}
-SIGNAL_WORDS = {"no reply": "with no reply", "failed": "blocked or failed"}
+SIGNAL_WORDS = {
+    "no reply": "with no reply",
+    "failed": "blocked or failed",
+    "unhelpful": "judged unhelpful",
+}
 
 
 def listed_gaps(lake: Lake) -> dict[str, list[Json]]:

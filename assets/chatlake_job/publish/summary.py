@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from datetime import datetime, timezone
 
 from ..iceberg.lake import Lake
+from ..iceberg.metadata import Json
 from ..options import Options
 from ..storage import Storage
 from ..tables import REJECTED_ROWS, TABLES
@@ -16,10 +17,11 @@ from .gaps import listed_gaps, print_gaps
 
 TOP_WORDS = 10
 MAX_WARNINGS = 50
+USAGE = "\nLanguage model: {calls:,} calls, {inputTokens:,} tokens in and {outputTokens:,} out"
 
 
 def publish_summary(
-    lake: Lake, options: Options, warnings: Sequence[str], purged: Sequence[str]
+    lake: Lake, options: Options, warnings: Sequence[str], purged: Sequence[str], usage: Json
 ) -> None:
     row_counts = {t.name: lake.row_count(t) for t in lake.tables.values() if not t.is_bookkeeping}
     words = lake.read(TABLES["word_counts_global"]).collect()
@@ -33,6 +35,8 @@ def publish_summary(
         print(f"\n{title}", *(f"{count:>12,}  {name}" for name, count in pairs), sep="\n")
     if options.show_chats:
         print_chats(lake, options.show_chats)
+    if options.has_language_model:
+        print(USAGE.format(**usage), f"({usd:.4f} USD)" if (usd := usage["estimatedUsd"]) else "")
     for warning in shown:
         print(f"Warning: {warning}")
     print_gaps(lake, gaps, options.show_questions)
@@ -41,6 +45,7 @@ def publish_summary(
         "rowCounts": row_counts,
         "topWords": [row.asDict() for row in top_words],
         **gaps,
+        **({"languageModel": usage} if options.has_language_model else {}),
         "warnings": shown,
         **({"purgedTables": purged} if purged else {}),
     }

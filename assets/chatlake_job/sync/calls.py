@@ -46,7 +46,7 @@ def linked_calls(records: DataFrame, is_wide: bool = False) -> DataFrame:
 
     Wide links span any pause, and take in a chat's asides.
     """
-    calls = _with_bodies(records).withColumns(
+    calls = with_bodies(records).withColumns(
         {"request": said("conversation"), "reply": said("reply")}
     )
     owner = F.expr("IF(chat_id IS NULL, array(organization_id, user_id), array(chat_id))")
@@ -88,7 +88,7 @@ def batches_of(rows: Iterator[Sequence[Any]], names: Sequence[str]) -> Iterator[
         yield pa.RecordBatch.from_pydict(dict(zip(names, map(list, zip(*batch)))))
 
 
-def _with_bodies(records: DataFrame) -> DataFrame:
+def with_bodies(records: DataFrame) -> DataFrame:
     """The calls, with the bodies that came as files of their own. A call waits for its request."""
     calls, bodies = records.where("is_body IS NULL"), records.where("is_body")
     requests = bodies.selectExpr("id AS conversation_file", "conversation AS body")

@@ -85,7 +85,7 @@ def record_files(
     lake: Lake, options: Options, files: Files, notes: Mapping[str, FileNotes], kept_rows: int
 ) -> None:
     rows = []
-    for file in files.listing.files:
+    for file in (file for file in files.listing.files if file.name in notes):
         note = notes[file.name]
         texts = map(json.dumps, (note.warnings, note.fields, note.counts))
         rows.append((file.name, file.version, *texts, note.records))

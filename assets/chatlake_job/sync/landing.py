@@ -47,6 +47,7 @@ class Landing:
         self.changes: dict[str, Changes] = {}  # By export. Empty if no file has changed.
         self.writes: list[Write] = []
         self.warnings: list[str] = []
+        self.held_back: set[str] = set()  # The files that the next run must read again.
         self._readings: dict[Export, list[Reading]] = {export: [] for export in self.exports}
 
     def plan(self) -> None:
@@ -146,8 +147,10 @@ class Landing:
         if not (files.erasures.keys or lake.row_count(erasure.ERASED) or is_changed):
             return None
         read, is_full = self._records(self.exports[-1]), bool(files.full_run_reason)
-        keys = erasure.find_keys(lake, self.options, files.erasures, read, is_full)
+        keys = erasure.find_keys(lake, self.options, files.erasures, read, is_full, self._caches)
         keys = self._caches.enter_context(cached(keys))
+        if self.options.source == "bedrock":
+            self.held_back = erasure.held_back(keys, read)
         # It comes first, since only the rows that are about to go may lead to these keys.
         self.writes.append(Write(erasure.ERASED, keys.hint("rebalance")))
         return keys
@@ -242,7 +245,8 @@ def commit(lake: Lake, landing: Landing) -> tuple[list[str], list[str]]:
         upgrade.parse_stored_conversations(lake, options)
     if landing.writes:
         kept_rows = sum(changes.kept for changes in landing.changes.values())
-        record_files(lake, options, files, landing.notes, kept_rows)
+        landed = {name: n for name, n in landing.notes.items() if name not in landing.held_back}
+        record_files(lake, options, files, landed, kept_rows)
     if CHAT_RECORDS in landing.exports:
         assemble(lake, options)
 

@@ -68,7 +68,7 @@ class Labeller:
         lines = (pkgutil.get_data(__name__, "general-names.txt") or b"").decode().splitlines()
         self._general = [line for line in lines if line and not line.startswith("#")]
         embeddings = runtime.embed(self._general)
-        self._person_names = PersonNames(runtime, embeddings)
+        self.person_names = PersonNames(runtime, embeddings)
         # All short texts are somewhat alike, and that says nothing of their subjects.
         self._common = unpack(embeddings).mean(axis=0)
         self._general_vectors = self._centered(embeddings)
@@ -139,7 +139,7 @@ class Labeller:
         # Longer phrases are rarer, but say more.
         offered.sort(key=lambda phrase: -len(phrase.writers) * min(len(stems(phrase.text)), 3))
         listed = [phrase for phrase in offered if not _is_part(phrase, offered)][:SHORTLIST]
-        names = self._person_names.words_in([phrase.text for phrase in listed])
+        names = self.person_names.words_in([phrase.text for phrase in listed])
         listed = [phrase for phrase in listed if names.isdisjoint(phrase.text.split())]
         if not listed:
             return

@@ -27,6 +27,8 @@ FADED_DAYS, EVIDENCE_OF_FADING = 14, 2
 AWAY_FROM_NEIGHBORS = 8
 # For ranking, a rate is lowered by this many standard errors.
 CAUTION = 2
+# This signal is known of a sample of the chats, and that one of all.
+SAMPLED, COMPLETE = "unhelpful", "unanswered"
 
 
 class Gap(NamedTuple):
@@ -110,10 +112,21 @@ def gaps(
     for gap in sorted(found, key=_order):
         if not _is_spillover(gap, found, tallies):
             gravest.setdefault(gap.topic_id, gap)
-    for gap in list(gravest.values()):
-        if gap.topic_id in accepted and gap.state in OPEN:
-            gravest[gap.topic_id] = gap._replace(state=ACCEPTED)
-    return sorted(gravest.values(), key=_order)
+    whole = (_scaled(gap, tallies) if gap.signal == SAMPLED else gap for gap in gravest.values())
+    marked = (
+        gap._replace(state=ACCEPTED) if gap.topic_id in accepted and gap.state in OPEN else gap
+        for gap in whole
+    )
+    return sorted(marked, key=_order)
+
+
+def _scaled(gap: Gap, tallies: pd.DataFrame) -> Gap:
+    """From the judged chats to all. It comes late, so that a topic's plainer signals come first."""
+    is_own = tallies["topic_id"] == gap.topic_id
+    own = tallies[is_own & tallies["day"].between(gap.failing.since, gap.failing.until)]
+    asked = own.groupby("signal")["asked"].sum()
+    factor = float(asked[COMPLETE] / asked[SAMPLED])
+    return gap._replace(people_a_week=gap.people_a_week * factor, gravity=gap.gravity * factor)
 
 
 def _is_spillover(gap: Gap, found: Sequence[Gap], tallies: pd.DataFrame) -> bool:

@@ -1,3 +1,4 @@
-SELECT topic_id, label, state, chat_id, question
+SELECT topic_id, label, state, chats, gap_questions.people, chat_id, question
 FROM gaps JOIN topics USING (topic_id) JOIN gap_questions USING (topic_id)
-ORDER BY rank
+WHERE {{topic}}
+ORDER BY rank, place

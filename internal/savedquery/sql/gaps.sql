@@ -3,10 +3,10 @@ WITH chosen AS (
   SELECT gaps.topic_id
   FROM gaps LEFT JOIN topics_by_day AS counts
     ON counts.topic_id = gaps.topic_id
-    AND if(state = 'fixed', day < since, day >= since)
+    AND day BETWEEN first_day AND last_day
     AND 0 < CASE signal
       WHEN 'unanswered' THEN unanswered WHEN 'handed over' THEN handed_over WHEN 'no reply' THEN no_reply
-      WHEN 'objected' THEN objected WHEN 'thumbs down' THEN thumbs_down WHEN 'failed' THEN failed
+      WHEN 'objected' THEN objected WHEN 'thumbs down' THEN thumbs_down WHEN 'failed' THEN failed WHEN 'unhelpful' THEN unhelpful
     END
   WHERE {{org}}
 )

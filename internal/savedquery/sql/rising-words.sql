@@ -23,11 +23,12 @@ expectations AS (
 ),
 growths AS (
   -- The ones keep a new word from growing infinitely.
-  SELECT word, this_week, weeks_before, (this_week + 1) / (expected + 1) AS growth
+  SELECT word, this_week, weeks_before, expected, (this_week + 1) / (expected + 1) AS growth
   FROM expectations
 )
 SELECT word, this_week, weeks_before, round(growth, 1) AS growth
 FROM growths
-WHERE this_week >= 3 AND growth >= 1.5
+-- Among thousands of words some rise by chance, and one message can repeat a word.
+WHERE this_week >= 10 AND growth >= 1.5 AND this_week - expected > 4 * sqrt(expected + 1)
 ORDER BY growths.growth DESC, word
 LIMIT 50

@@ -9,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/service/bedrock"
 	"github.com/aws/aws-sdk-go-v2/service/emrserverless"
+	"github.com/aws/aws-sdk-go-v2/service/iam"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
 	"chatlake/internal/awsconfig"
@@ -24,6 +25,7 @@ type Clients struct {
 	EMR     EMR
 	S3      S3
 	Bedrock Bedrock
+	IAM     *iam.Client
 }
 
 // Connect makes the clients. It sends no request.
@@ -38,7 +40,8 @@ func Connect(ctx context.Context, settings awsconfig.Settings) (Clients, error) 
 		EMR: emrserverless.NewFromConfig(base, func(o *emrserverless.Options) {
 			o.BaseEndpoint = settings.Endpoint("emrserverless", o.BaseEndpoint)
 		}),
-		S3: s3.NewFromConfig(base, settings.S3Options),
+		IAM: iam.NewFromConfig(base, func(o *iam.Options) { o.BaseEndpoint = settings.Endpoint("iam", o.BaseEndpoint) }),
+		S3:  s3.NewFromConfig(base, settings.S3Options),
 		Bedrock: bedrock.NewFromConfig(base, func(o *bedrock.Options) {
 			o.BaseEndpoint = settings.Endpoint("bedrock", o.BaseEndpoint)
 			// The SDK would otherwise prefer an API key in AWS_BEARER_TOKEN_BEDROCK, which may be another account's.

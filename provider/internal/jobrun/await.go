@@ -45,7 +45,7 @@ func (r *Resource) await(ctx context.Context, args Args, id string) (State, erro
 	state.CreatedAt = aws.ToTime(run.CreatedAt).UTC().Format(time.RFC3339Nano)
 	switch {
 	case run.State == types.JobRunStateSuccess:
-		state.Summary, err = r.readSummary(ctx, args, run)
+		state.Summary, err = r.readSummary(ctx, args, id)
 		return state, err
 	case stopping && run.State == types.JobRunStateCancelled:
 		return state, fmt.Errorf("job run %s was cancelled, because the update was interrupted", id)

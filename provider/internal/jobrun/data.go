@@ -1,11 +1,13 @@
 package jobrun
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -13,7 +15,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/s3/types"
 
-	"chatlake/assets"
 	"chatlake/internal/s3uri"
 )
 
@@ -25,61 +26,55 @@ const (
 
 func (a Args) hasData() bool { return a.DataURI == nil || a.Triggers[dataTrigger] != noData }
 
-// A listing describes the files under dataUri that the job reads.
-type listing struct {
-	// hash is empty if there are none. It leaves out times, so uploading the same files again is no change.
-	hash string
-	// awaitsBedrock says that Bedrock has been set to deliver its logs here.
-	awaitsBedrock bool
-}
-
-func (r *Resource) listData(ctx context.Context, args Args) (listing, error) {
+// hashData is empty if dataUri has no file that counts. It leaves out times, so uploading the same files again is no change.
+func (r *Resource) hashData(ctx context.Context, args Args) (string, error) {
 	uri := *args.DataURI
 	if !strings.HasPrefix(uri, "s3://") {
-		return listing{}, fmt.Errorf("dataUri must start with s3://, and is %q", uri)
+		return "", fmt.Errorf("dataUri must start with s3://, and is %q", uri)
+	}
+	skipped, err := regexp.Compile(cmp.Or(args.DataSkips, "^$"))
+	if err != nil {
+		return "", fmt.Errorf("reading dataSkips: %w", err)
 	}
 	bucket, prefix := s3uri.Split(asFolder(uri))
-	found, err := r.list(ctx, bucket, prefix)
+	hash, err := r.hashListing(ctx, bucket, prefix, skipped)
 	if region := bucketRegion(err); region != "" {
-		found, err = r.list(ctx, bucket, prefix, func(o *s3.Options) { o.Region = region })
+		hash, err = r.hashListing(ctx, bucket, prefix, skipped, func(o *s3.Options) { o.Region = region })
 	}
 
 	// In a first preview the stack's own bucket has a name, but does not exist yet.
 	ownBucket, _ := s3uri.Split(args.SummaryURI)
 	if _, missing := errors.AsType[*types.NoSuchBucket](err); missing && bucket == ownBucket {
-		return listing{}, nil
+		return "", nil
 	}
 	if err != nil {
-		return listing{}, fmt.Errorf("listing the data in %s: %w", uri, err)
+		return "", fmt.Errorf("listing the data in %s: %w", uri, err)
 	}
-	return found, nil
+	return hash, nil
 }
 
-// list needs s3:ListBucket alone, and one call for each 1,000 files.
-func (r *Resource) list(ctx context.Context, bucket, prefix string, options ...func(*s3.Options)) (listing, error) {
-	var found listing
+// hashListing needs s3:ListBucket alone, and one call for each 1,000 files.
+func (r *Resource) hashListing(ctx context.Context, bucket, prefix string, skipped *regexp.Regexp, options ...func(*s3.Options)) (string, error) {
 	hash, hasFiles := sha256.New(), false
 	pages := s3.NewListObjectsV2Paginator(r.AWS.S3, &s3.ListObjectsV2Input{Bucket: &bucket, Prefix: &prefix})
 	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx, options...)
 		if err != nil {
-			return listing{}, err
+			return "", err
 		}
 		for _, object := range page.Contents {
-			switch path := strings.TrimPrefix(aws.ToString(object.Key), prefix); {
-			case assets.IsBedrockMarker(path):
-				found.awaitsBedrock = true
-			case strings.HasSuffix(aws.ToString(object.Key), "/"): // A folder's marker.
-			case !assets.IsHidden(path):
+			key := aws.ToString(object.Key)
+			// A key that ends with a slash marks a folder.
+			if path := strings.TrimPrefix(key, prefix); !strings.HasSuffix(key, "/") && !skipped.MatchString(path) {
 				fmt.Fprintf(hash, "%d:%s %d %s\n", len(path), path, aws.ToInt64(object.Size), aws.ToString(object.ETag))
 				hasFiles = true
 			}
 		}
 	}
-	if hasFiles {
-		found.hash = hex.EncodeToString(hash.Sum(nil))
+	if !hasFiles {
+		return "", nil
 	}
-	return found, nil
+	return hex.EncodeToString(hash.Sum(nil)), nil
 }
 
 func asFolder(uri string) string { return strings.TrimSuffix(uri, "/") + "/" }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/emrserverless/types"
@@ -46,8 +47,9 @@ func explainRefusal(err error) error {
 func (r *Resource) explainFailure(ctx context.Context, args Args, run *types.JobRun) error {
 	id, details := aws.ToString(run.JobRunId), display.Line(aws.ToString(run.StateDetails))
 	headline := fmt.Sprintf("job run %s ended %s", id, run.State)
-	if details != "" {
-		headline += ": " + details
+	// EMR goes on to repeat the job's exceptions, which may quote its data.
+	if cause, _, _ := strings.Cut(details, "Last few exceptions"); cause != "" {
+		headline += ": " + strings.TrimSpace(cause)
 	}
 	switch {
 	case run.State == types.JobRunStateCancelled:
@@ -59,5 +61,9 @@ func (r *Resource) explainFailure(ctx context.Context, args Args, run *types.Job
 		headline += "\n" + quotaAdvice
 	}
 	folder := emrruns.DriverFolder(args.LogURI, args.ApplicationID, run)
-	return fmt.Errorf("%s\n%s\nLogs: %s", headline, r.driverOutput(ctx, folder), folder)
+	quote, hasLastWords := r.driverOutput(ctx, folder)
+	if hasLastWords {
+		quote += "\nFor the whole text, run: chatlake logs " + id
+	}
+	return fmt.Errorf("%s\n%s\nLogs: %s", headline, quote, folder)
 }

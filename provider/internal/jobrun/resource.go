@@ -67,16 +67,11 @@ func (r *Resource) checkData(ctx context.Context, args Args) (string, error) {
 	if *args.DataURI == "" {
 		return "", nil
 	}
-	found, err := r.listData(ctx, args)
-	if err != nil || found.hash != "" {
-		return found.hash, err
+	hash, err := r.hashData(ctx, args)
+	if err != nil || hash != "" {
+		return hash, err
 	}
-	log, folder := p.GetLogger(ctx), asFolder(*args.DataURI)
-	if found.awaitsBedrock {
-		log.Warningf("No job runs until there is data. Call a model, and run `pulumi up` again once Bedrock has delivered a log to %s.", folder)
-	} else {
-		log.Warningf("No job runs until there is data. Upload the exports to %s and run `pulumi up` again.", folder)
-	}
+	p.GetLogger(ctx).Warningf("No job runs until there is data in %s. %s Then run `pulumi up` again.", asFolder(*args.DataURI), args.DataAdvice)
 	return noData, nil
 }
 
@@ -84,6 +79,10 @@ func (r *Resource) checkData(ctx context.Context, args Args) (string, error) {
 // match them: the last run failed, or a killed update ran other inputs that were then changed back.
 func (r *Resource) Diff(ctx context.Context, req infer.DiffRequest[Args, State]) (infer.DiffResponse, error) {
 	set := changes(req.State.Args, req.Inputs)
+	if len(changedSettings(req.State.Args, req.Inputs)) > 0 {
+		// One more flag would show as a change to every later one.
+		delete(set, "arguments")
+	}
 	if len(causes(req.State.Args, req.Inputs)) == 0 {
 		current, err := r.isCurrent(ctx, req.State)
 		if err != nil {
@@ -117,8 +116,7 @@ func (r *Resource) Update(ctx context.Context, req infer.UpdateRequest[Args, Sta
 	if req.Inputs.hasData() {
 		p.GetLogger(ctx).Infof("The job runs because %s.", reason(req.State, req.Inputs))
 	} else if req.State.JobRunID != "" {
-		p.GetLogger(ctx).Warning("The exports are gone, but the tables keep their rows. " +
-			"To empty the tables, upload exports that hold only their headers, and set allowEmpty.")
+		p.GetLogger(ctx).Warning("The data is gone, but what the job made from it stays.")
 	}
 	if req.DryRun {
 		return kept, nil
@@ -150,5 +148,19 @@ func reason(before State, after Args) string {
 	if len(paths) == 0 {
 		paths = []string{"jobRunId"}
 	}
-	return strings.Join(runcause.Explain(paths), " and ")
+	text := strings.Join(runcause.Explain(paths), " and ")
+	if names := changedSettings(before.Args, after); len(names) > 0 && len(before.Settings) > 0 {
+		text += " (" + strings.Join(names, ", ") + ")"
+	}
+	return text
+}
+
+func changedSettings(before, after Args) (names []string) {
+	for path := range changes(before, after) {
+		if name, found := strings.CutPrefix(path, "settings."); found {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }

@@ -18,6 +18,9 @@ type Args struct {
 	SparkSubmitParameters string            `pulumi:"sparkSubmitParameters,optional"`
 	Triggers              map[string]string `pulumi:"triggers,optional"`
 	DataURI               *string           `pulumi:"dataUri,optional"`
+	DataSkips             string            `pulumi:"dataSkips,optional"`
+	DataAdvice            string            `pulumi:"dataAdvice,optional"`
+	Settings              map[string]string `pulumi:"settings,optional"`
 	LogURI                string            `pulumi:"logUri"`
 	SummaryURI            string            `pulumi:"summaryUri,optional"`
 	TimeoutMinutes        int               `pulumi:"timeoutMinutes"`

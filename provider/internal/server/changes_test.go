@@ -40,6 +40,7 @@ func TestFirstRun(t *testing.T) {
 		require.Equal(t, "run1", s.output("jobRunId"))
 		require.Equal(t, map[string]any{
 			"rowCounts": map[string]any{"chats": 3.0},
+			"runId":     "run1",
 			"topWords":  []any{map[string]any{"word": "lake", "count": 9.0}},
 		}, s.output("summary"))
 	})
@@ -100,6 +101,16 @@ func TestChanges(t *testing.T) {
 		})
 	}
 
+	scenario(t, "settings show by name, in place of the arguments", func(t *testing.T, s *stack) {
+		s.jobInputs["settings"] = map[string]any{"minUsers": "5"}
+		s.up()
+		s.jobInputs["settings"], s.jobInputs["arguments"] = map[string]any{"minUsers": "1"}, []any{"--min-users=1"}
+		require.Equal(t, []string{"settings.minUsers"}, s.changes())
+		s.up()
+		require.Contains(t, s.log.text, "(minUsers)")
+		require.Len(t, s.runs, 2)
+	})
+
 	scenario(t, "tags and the timeout cause no run", func(t *testing.T, s *stack) {
 		s.up()
 		s.jobInputs["timeoutMinutes"], s.jobInputs["tags"] = 60, map[string]any{}
@@ -123,7 +134,7 @@ func TestChanges(t *testing.T) {
 func TestListedData(t *testing.T) {
 	listed := func(s *stack, uri string) {
 		delete(s.triggers, "data")
-		s.jobInputs["dataUri"] = uri
+		s.jobInputs["dataUri"], s.jobInputs["dataSkips"], s.jobInputs["dataAdvice"] = uri, `(^|/)[._]`, "Upload some."
 	}
 
 	scenario(t, "an empty prefix runs nothing and says where the files go", func(t *testing.T, s *stack) {
@@ -133,7 +144,7 @@ func TestListedData(t *testing.T) {
 		}
 		for range 2 {
 			s.up()
-			require.Contains(t, s.log.text, "WARN No job runs until there is data. Upload the exports to s3://lake/raw/ and")
+			require.Contains(t, s.log.text, "WARN No job runs until there is data in s3://lake/raw/. Upload some. Then run")
 			require.Empty(t, s.runs)
 			require.Empty(t, s.output("jobRunId"))
 		}
@@ -146,7 +157,7 @@ func TestListedData(t *testing.T) {
 
 		delete(s.objects, "s3://lake/raw/chats.csv")
 		s.up()
-		require.Contains(t, s.log.text, "WARN The exports are gone, but the tables keep their rows.")
+		require.Contains(t, s.log.text, "WARN The data is gone, but what the job made from it stays.")
 		require.Len(t, s.runs, 1)
 		require.Empty(t, s.output("jobRunId"))
 	})
@@ -159,14 +170,6 @@ func TestListedData(t *testing.T) {
 		s.up()
 		require.Empty(t, s.changes())
 		require.Equal(t, states{success, success}, s.states())
-	})
-
-	scenario(t, "Bedrock's trial write is no data", func(t *testing.T, s *stack) {
-		listed(s, "s3://lake/raw")
-		s.objects["s3://lake/raw/AWSLogs/1/amazon-bedrock-logs-permission-check"] = ""
-		s.up()
-		require.Empty(t, s.runs)
-		require.Contains(t, s.log.text, "once Bedrock has delivered a log to s3://lake/raw/")
 	})
 
 	scenario(t, "the listing is the data's hash", func(t *testing.T, s *stack) {

@@ -8,8 +8,6 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/emrserverless/types"
 	"github.com/stretchr/testify/require"
-
-	"chatlake/provider/sdk"
 )
 
 const (
@@ -18,17 +16,27 @@ const (
 )
 
 func TestFailedRun(t *testing.T) {
-	scenario(t, "quotes the job and gives the log's location", func(t *testing.T, s *stack) {
+	const noise = "java.lang.IllegalStateException: class loader is closed\n\tat org.Example.run(Example.java:1)\n"
+	const logs = "\nLogs: s3://logs/emr/applications/app1/jobs/run1/SPARK_DRIVER/"
+	scenario(t, "gives the job's last words, without what they quote", func(t *testing.T, s *stack) {
 		s.jobs = []job{{
-			state: failed, details: "ExitCode: 1",
-			stdout: strings.Repeat("early\n", 100) + "\x1b[2J\x1b]0;title\aRefused: no <{%fg 1%}>chats\r\n",
-			stderr: "java.lang.OutOfMemoryError: heap\n\tat org.Example.run(Example.java:1)\n" +
-				strings.Repeat("26/01/01 10:00:00 INFO ConsoleTransport: "+strings.Repeat("x", 9000)+"\n", 50),
+			state: failed, details: "ExitCode: 1. Last few exceptions: ValueError: secret", stderr: noise,
+			stdout: "Top words: secret\nRefused: the job's \x1b[2J<{%fg 1%}>record 9 has \"a \\\"secret\\\"\" in it.\r\n" +
+				"a.sql: The value 'users' secret' is no number\n" + `b.csv: "` + strings.Repeat("secret ", 900) + "\"\n",
 		}}
-		require.EqualError(t, s.tryUp(), "job run run1 ended FAILED: ExitCode: 1\n"+
-			"\nThe driver's stdout ends:\n"+strings.Repeat("  early\n", 39)+"  Refused: no <{ %fg 1%}>chats\n"+
-			"\nThe driver's stderr ends:\n  java.lang.OutOfMemoryError: heap\n"+
-			"\nLogs: s3://logs/emr/applications/app1/jobs/run1/SPARK_DRIVER/")
+		require.EqualError(t, s.tryUp(), "job run run1 ended FAILED: ExitCode: 1.\n"+
+			"\nRefused: the job's <{ %fg 1%}>record 9 has \"…\" in it.\na.sql: The value \"…\" is no number\nb.csv: \"…\"\n"+
+			"\nFor the whole text, run: chatlake logs run1"+logs)
+	})
+
+	scenario(t, "or else the end of its output", func(t *testing.T, s *stack) {
+		s.jobs = []job{{state: failed, stdout: strings.Repeat("early\n", 100) + "\x1b]0;title\alate\n", stderr: noise}}
+		require.EqualError(t, s.tryUp(), "job run run1 ended FAILED\n\nThe driver's stdout ends:\n"+strings.Repeat("  early\n", 39)+"  late\n"+logs)
+	})
+
+	scenario(t, "or else why it never started", func(t *testing.T, s *stack) {
+		s.jobs = []job{{state: failed, stderr: noise + strings.Repeat("26/01/01 10:00:00 INFO ConsoleTransport: "+strings.Repeat("x", 9000)+"\n", 50)}}
+		require.EqualError(t, s.tryUp(), "job run run1 ended FAILED\n\nThe driver's stderr ends:\n  java.lang.IllegalStateException: class loader is closed\n"+logs)
 	})
 
 	scenario(t, "keeps a Java exception's message above its frames", func(t *testing.T, s *stack) {
@@ -142,7 +150,7 @@ func TestSummary(t *testing.T) {
 	for name, summary := range map[string]string{
 		"missing":      "-",
 		"not JSON":     "%s{",
-		"another form": `{"runId": %q, "rowCounts": 3}`,
+		"another form": `[%q]`,
 		"too large":    `{"runId": %q}` + strings.Repeat(" ", 1<<20),
 	} {
 		scenario(t, name+" is a warning", func(t *testing.T, s *stack) {
@@ -153,28 +161,9 @@ func TestSummary(t *testing.T) {
 		})
 	}
 
-	scenario(t, "the first three open and fixed gaps are kept, as plain text", func(t *testing.T, s *stack) {
-		const gaps = `[{"label": "a\u001b[2J", "text": "a\u001b[2J\n(new)", "people": 9, "rateBefore": null}, {"label": "b"}, {"label": "c"}, {"label": "d"}]`
-		s.jobs = []job{{summary: `{"runId": %q, "gaps": ` + gaps + `, "fixed": ` + gaps + `}`}}
-		s.up()
-		for _, name := range []string{"gaps", "fixed"} {
-			require.Equal(t, []any{
-				map[string]any{"label": "a", "text": "a (new)", "people": 9.0, "rateBefore": nil},
-				map[string]any{"label": "b"},
-				map[string]any{"label": "c"},
-			}, s.output("summary").(map[string]any)[name], name)
-		}
-	})
-
-	scenario(t, "each run can have its own", func(t *testing.T, s *stack) {
-		s.jobInputs["summaryUri"] = "s3://lake/summary/" + sdk.RunIDPlaceholder + ".json"
-		s.objects["s3://lake/summary/run1.json"] = `{"runId": "run1", "rowCounts": {"own": 1}}`
-		s.up()
-		require.Equal(t, map[string]any{"own": 1.0}, s.output("summary").(map[string]any)["rowCounts"])
-	})
-
 	scenario(t, "an earlier run's is not passed off as this one's", func(t *testing.T, s *stack) {
 		s.up()
+		s.objects["s3://lake/summary/run2.json"] = s.objects["s3://lake/summary/run1.json"]
 		s.triggers["code"], s.jobs = "B", []job{{summary: "-"}}
 		s.up()
 		require.Contains(t, s.log.text, `the file is from another run, "run1"`)

@@ -13,6 +13,9 @@ import (
 	bedrocktypes "github.com/aws/aws-sdk-go-v2/service/bedrock/types"
 	"github.com/aws/aws-sdk-go-v2/service/emrserverless"
 	"github.com/aws/aws-sdk-go-v2/service/emrserverless/types"
+
+	"chatlake/internal/emrruns"
+	"chatlake/provider/sdk"
 )
 
 const (
@@ -21,7 +24,7 @@ const (
 	jobTime    = time.Minute
 	pageSize   = 2
 
-	summaryURI = "s3://lake/summary/summary.json"
+	summaryURI = "s3://lake/summary/" + sdk.RunIDPlaceholder + ".json"
 	logURI     = "s3://logs/emr"
 )
 
@@ -183,7 +186,7 @@ func (f *fakeAWS) finish(r *run) {
 		f.objects[folder+"stdout.gz"], f.objects[folder+"stderr.gz"] = gzipped(r.job.stdout), gzipped(r.job.stderr)
 	}
 	if r.State == types.JobRunStateSuccess && r.job.summary != "-" {
-		f.objects[summaryURI] = fmt.Sprintf(cmp.Or(r.job.summary,
+		f.objects[emrruns.SummaryURI(summaryURI, *r.JobRunId)] = fmt.Sprintf(cmp.Or(r.job.summary,
 			`{"runId": %q, "rowCounts": {"chats": 3}, "topWords": [{"word": "lake", "count": 9}]}`), *r.JobRunId)
 	}
 }

@@ -65,9 +65,8 @@ func TestAfterAKill(t *testing.T) {
 		}
 		s.up()
 		require.Contains(t, s.log.text, "Adopting job run run2")
-		require.Contains(t, s.log.text, "The summary is from job run run6")
 		require.Equal(t, "run2", s.output("jobRunId"))
-		require.NotEmpty(t, s.output("summary"))
+		require.Equal(t, "run2", s.output("summary").(map[string]any)["runId"])
 		require.Len(t, s.runs, 7)
 	})
 

@@ -11,6 +11,7 @@ import (
 	"chatlake/internal/awsconfig"
 	"chatlake/provider/internal/bedrocklogs"
 	"chatlake/provider/internal/cloud"
+	"chatlake/provider/internal/detachment"
 	"chatlake/provider/internal/jobrun"
 	"chatlake/provider/internal/settings"
 )
@@ -33,6 +34,7 @@ func New(connect func(context.Context, awsconfig.Settings) (cloud.Clients, error
 		Resources: []infer.InferredResource{
 			infer.Resource(&settings.Cleanup{AWS: &clients}),
 			infer.Resource(&settings.Resource{AWS: &clients}),
+			infer.Resource(&detachment.Resource{AWS: &clients}),
 			infer.Resource(&bedrocklogs.Resource{AWS: &clients}),
 			infer.Resource(&jobrun.Resource{AWS: &clients, Interrupted: interrupted.Load}),
 		},

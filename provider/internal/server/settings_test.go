@@ -27,6 +27,11 @@ func TestSettings(t *testing.T) {
 		})
 	}
 
+	scenario(t, "no log goes to storage that AWS manages", func(t *testing.T, s *stack) {
+		s.up()
+		require.False(t, *s.applications[s.application].MonitoringConfiguration.ManagedPersistenceMonitoringConfiguration.Enabled)
+	})
+
 	scenario(t, "a change waits for runs, and kills or repeats none", func(t *testing.T, s *stack) {
 		s.killedUp()
 		s.submit(s.application, "by hand", job{duration: time.Hour})

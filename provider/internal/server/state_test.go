@@ -21,16 +21,19 @@ func TestReleasedStateStaysReadable(t *testing.T) {
 		s.cleanup = stored{id: "abc", outputs: props(state.Cleanup)}
 		s.settings = stored{id: "app1-abcdefgh", outputs: props(state.Settings)}
 		s.job = stored{id: "chatlake-dev", outputs: props(state.Job)}
-		require.Empty(t, s.changes())
+		s.jobInputs["summaryUri"] = state.Job["summaryUri"]
+		require.Equal(t, []string{"managedLogsOff"}, s.changes())
 		require.NoError(t, s.refresh())
-		require.Equal(t, props(state.Job), s.job.outputs)
+		for name, value := range props(state.Job).All {
+			require.Equal(t, value, s.job.outputs.Get(name), name)
+		}
 		require.NoError(t, s.destroy())
 		require.Empty(t, s.applications)
 	})
 
 	// A newer release must find the run that a killed update of an older one left.
 	scenario(t, "and runs keep their names", func(t *testing.T, s *stack) {
-		s.jobInputs["settingsId"] = "app1-abcdefgh"
+		s.jobInputs["settingsId"], s.jobInputs["summaryUri"] = "app1-abcdefgh", state.Job["summaryUri"]
 		s.up()
 		require.Equal(t, "chatlake-dev-up-c7ad40684582edde", *s.runs[0].Name)
 	})

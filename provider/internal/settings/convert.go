@@ -28,6 +28,7 @@ func updateRequest(want State, current *types.Application) *emrserverless.Update
 		monitoring = *current.MonitoringConfiguration
 	}
 	monitoring.S3MonitoringConfiguration = &types.S3MonitoringConfiguration{LogUri: &want.LogURI}
+	monitoring.ManagedPersistenceMonitoringConfiguration = &types.ManagedPersistenceMonitoringConfiguration{Enabled: new(!want.ManagedLogsOff)}
 
 	return &emrserverless.UpdateApplicationInput{
 		ApplicationId:           &want.ApplicationID,
@@ -65,6 +66,10 @@ func stateOf(application *types.Application) State {
 	}
 	if monitoring := application.MonitoringConfiguration; monitoring != nil && monitoring.S3MonitoringConfiguration != nil {
 		state.LogURI = aws.ToString(monitoring.S3MonitoringConfiguration.LogUri)
+	}
+	if monitoring := application.MonitoringConfiguration; monitoring != nil && monitoring.ManagedPersistenceMonitoringConfiguration != nil {
+		enabled := monitoring.ManagedPersistenceMonitoringConfiguration.Enabled
+		state.ManagedLogsOff = enabled != nil && !*enabled
 	}
 	if capacity := application.MaximumCapacity; capacity != nil {
 		state.MaxCPU, state.MaxMemoryGB, state.MaxDiskGB = amount(capacity.Cpu), amount(capacity.Memory), amount(capacity.Disk)

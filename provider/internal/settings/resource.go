@@ -34,6 +34,8 @@ type State struct {
 	Args
 	// MaxConcurrentRuns is 1, unless a refresh finds that somebody changed it.
 	MaxConcurrentRuns int `pulumi:"maxConcurrentRuns"`
+	// ManagedLogsOff keeps Spark's event logs, which can quote data, out of storage that outlives the stack.
+	ManagedLogsOff bool `pulumi:"managedLogsOff,optional"`
 }
 
 // Resource implements ApplicationSettings.
@@ -58,7 +60,7 @@ func (r *Resource) Annotate(a infer.Annotator) {
 }
 
 // desired lets one run go at a time, so that two never write the tables at once.
-func desired(args Args) State { return State{Args: args, MaxConcurrentRuns: 1} }
+func desired(args Args) State { return State{Args: args, MaxConcurrentRuns: 1, ManagedLogsOff: true} }
 
 func changes(before, after State) change.Set {
 	set := change.Set{}
@@ -71,6 +73,7 @@ func changes(before, after State) change.Set {
 	change.Value(set, "maxDiskGb", before.MaxDiskGB, after.MaxDiskGB)
 	change.Value(set, "idleTimeoutMinutes", before.IdleTimeoutMinutes, after.IdleTimeoutMinutes)
 	change.Value(set, "maxConcurrentRuns", before.MaxConcurrentRuns, after.MaxConcurrentRuns)
+	change.Value(set, "managedLogsOff", before.ManagedLogsOff, after.ManagedLogsOff)
 	return set
 }
 

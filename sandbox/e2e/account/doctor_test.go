@@ -82,6 +82,14 @@ func TestDoctor(t *testing.T) {
 			`ok +VPCs .* 1 of its 5 `, `ok +Elastic addresses .* 0 of its 5 `)
 	})
 
+	t.Run("a language model", func(t *testing.T) {
+		set(t, stack, "languageModel=anthropic.claude-haiku-5-5")
+		doctor(t, stack, 1, `PROBLEM +Language model +The account has no access`)
+		set(t, stack, "languageModel=us.amazon.nova-micro-v1:0")
+		doctor(t, stack, 0, `ok +Language model .* any region of the geography us`)
+		stack.Unset(t, "languageModel")
+	})
+
 	made := boto3(t, stack, crowdedAccount)
 	rawKey, lakeKey, isolated, public, private := made[0], made[1], made[2], made[3], made[4]
 	set(t, stack, "rawDir=", "rawUri=s3://exports/chats", "keepHistory=false")
@@ -102,7 +110,7 @@ func TestDoctor(t *testing.T) {
 	t.Run("an existing network", func(t *testing.T) {
 		set(t, stack, "network=existing", "subnetIds="+strings.Join([]string{isolated, public, private, "subnet-0bad"}, ","), "rawKmsKeyArn="+rawKey)
 		stack.Unset(t, "keepHistory")
-		doctor(t, stack, 1, `warning +Subnet +`+isolated+` has no working route`, `warning +Subnet +`+public+` is a public subnet`,
+		doctor(t, stack, 1, `PROBLEM +Subnet +`+isolated+` has no working route`, `ok +Subnet +`+public,
 			`ok +Subnet +`+private, `PROBLEM +Subnet +subnet-0bad does not exist`, `ok +Raw encryption`, `ok +Raw expiry`)
 	})
 

@@ -56,10 +56,8 @@ func attaches(t *testing.T, l *lake) {
 	require.Regexp(t, "job run "+id+`: RUNNING, [\dms]+ so far`, result.Output)
 	outputs := l.Outputs(t)
 	require.Equal(t, id, outputs["jobRunId"])
-	require.Equal(t, map[string]any{
-		"rowCounts": map[string]any{"organizations": 1.0},
-		"topWords":  []any{map[string]any{"word": "short", "count": 1.0}},
-	}, outputs["summary"])
+	require.Equal(t, map[string]any{"rowCounts": map[string]any{"organizations": 1.0}}, outputs["summary"])
+	require.NotContains(t, result.Output+l.Pulumi(t, "stack", "export"), "someone's-word")
 }
 
 func nothingChanged(t *testing.T, l *lake) {
@@ -84,7 +82,7 @@ func codeChanges(t *testing.T, l *lake) {
 }
 
 func repeatedByHand(t *testing.T, l *lake) {
-	page, err := os.ReadFile("../../../docs/lifecycle.md")
+	page, err := os.ReadFile("../../../docs/operations.md")
 	require.NoError(t, err)
 	command := regexp.MustCompile("(?s)## Starting a run by hand.*?```sh\n(.*?)```").FindSubmatch(page)
 	require.NotNil(t, command)
@@ -98,23 +96,25 @@ func dataAndRunIDChange(t *testing.T, l *lake) {
 	l.WriteFile(t, "assets/sample/users.csv", "id\n")
 	l.Set(t, "runId", "again")
 	paths, _ := l.preview(t)
-	require.Equal(t, []string{"triggers.data", "triggers.runId"}, paths)
+	require.Equal(t, []string{"settings.runId", "triggers.data", "triggers.runId"}, paths)
 	l.Up(t)
 	l.requireNewRuns(t, "SUCCESS")
 }
 
 func topicsWithoutANetwork(t *testing.T, l *lake) {
 	l.Set(t, "topics", "true")
-	require.Contains(t, l.Pulumi(t, append(up, "--expect-no-changes")...), "Topics are off")
+	require.Contains(t, l.Up(t), "Topics are off")
+	l.requireNewRuns(t)
 
 	l.WriteFile(t, "mine.tar.gz", "an archive")
 	l.Set(t, "topicRuntime", "mine.tar.gz")
 	l.SetJob(t, `summary["gaps"] = [{"label": f"gap {n}", "text": f"gap {n} (new): {n}0% unanswered", "rateBefore": None} for n in (9, 8, 7, 6)]`)
-	output := l.Up(t)
+	require.NotContains(t, l.Up(t), "gap 9")
 	l.requireNewRuns(t, "SUCCESS")
 	require.Regexp(t, `spark.archives=s3://\S+/mine.tar.gz#topic-runtime`, l.lastRun().Parameters)
 	require.Contains(t, l.lastRun().Arguments, "--topic-runtime=topic-runtime")
-	require.Regexp(t, `(?s)topGaps.*gap 9 \(new\): 90% unanswered.*gap 8 \(new\).*gap 7 \(new\)`, output)
+	output := l.Pulumi(t, "stack", "output", "topGaps", "--show-secrets")
+	require.Regexp(t, `(?s)gap 9 \(new\): 90% unanswered.*gap 8 \(new\).*gap 7 \(new\)`, output)
 	require.NotContains(t, output, "gap 6")
 	l.ExpectNoChanges(t)
 }
@@ -129,12 +129,12 @@ func adopts(t *testing.T, l *lake) {
 }
 
 func fails(t *testing.T, l *lake) {
-	l.SetJob(t, `print("\x1b[2JRefused: users.csv has no <{%id%}> column"); sys.exit("and on stderr")`)
+	l.SetJob(t, `print('Refused: \x1b[2Jusers.csv has no <{%id%}> column in "my secret"'); sys.exit("noise on stderr")`)
 	output := l.failedUp(t)
 	run := l.lastRun()
-	require.Contains(t, output, "Refused: users.csv has no <{ %id%}> column")
+	require.Contains(t, output, `users.csv has no <{ %id%}> column in "…"`)
 	require.NotContains(t, output, "\x1b[2J")
-	require.Contains(t, output, "and on stderr")
+	require.NotRegexp(t, "my secret|noise on stderr", output)
 	require.NotContains(t, output, "resource monitor")
 	require.Regexp(t, fmt.Sprintf(`Logs: s3://\S+/emr/applications/%s/jobs/%s/SPARK_DRIVER/`, run.ApplicationID, run.ID), output)
 	require.NotEmpty(t, l.Output(t, "lakeBucket"), "a failure must leave the stack's outputs")
@@ -201,7 +201,7 @@ func settingsChange(t *testing.T, l *lake) {
 	require.EqualValues(t, "STARTED", l.application(t).State)
 	l.Pulumi(t, "config", "set-all", "--plaintext", "maxCpu=12", "--plaintext", "maxExecutors=1", "--plaintext", "releaseLabel=emr-7.13.0")
 	paths, _ := l.preview(t)
-	require.Equal(t, []string{"triggers.settings"}, paths)
+	require.Equal(t, []string{"settings.maxCpu", "settings.maxExecutors", "settings.releaseLabel", "triggers.settings"}, paths)
 	l.Up(t)
 	l.requireNewRuns(t, "SUCCESS")
 

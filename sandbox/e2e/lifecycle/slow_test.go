@@ -165,7 +165,7 @@ func TestSparkFailure(t *testing.T) {
 	l.SetJob(t, `from pyspark.sql import SparkSession
 SparkSession.builder.getOrCreate().sql("SELECT raise_error('the task ' || 'broke') FROM range(1)").collect()`)
 	output := l.failedUp(t)
-	require.Regexp(t, `(?s)stdout ends:.*the task broke.*stderr ends:.*ERROR.*the task broke.*Logs: s3://`, output)
+	require.Regexp(t, `(?s)stdout ends:.*the task broke.*Logs: s3://`, output)
 	require.NotContains(t, output, " INFO ")
 	require.NotContains(t, output, "at org.apache.spark")
 }

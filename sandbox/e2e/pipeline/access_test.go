@@ -3,6 +3,7 @@ package pipeline
 import (
 	"encoding/json"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -10,11 +11,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"chatlake/assets"
 	"chatlake/infra/policy"
 )
 
-// unusedHere are the grants that a small, healthy run does not need, as docs/security.md explains.
+// unusedHere are the grants that a small, healthy run does not need.
 var unusedHere = []string{
 	"WriteOutput s3:AbortMultipartUpload", "ProbeDefaultDatabase glue:GetDatabase", "ProbeRawFolder s3:GetObject",
 	"DescribeCatalog glue:GetCatalog", "ProbeErasures s3:GetObject",
@@ -77,8 +77,7 @@ func (l lake) theJobUsesWhatItIsGranted(t *testing.T) {
 
 func covers(statement policy.Statement, resource string) bool {
 	return slices.ContainsFunc(statement.Resource, func(pattern string) bool {
-		prefix, wild := strings.CutSuffix(pattern, "*")
-		return resource == pattern || wild && strings.HasPrefix(resource, prefix)
+		return regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*") + "$").MatchString(resource)
 	})
 }
 
@@ -97,13 +96,10 @@ func (l lake) theJobFailsWithoutAGrant(t *testing.T) {
 	assert.Contains(t, result.Output, "glue:GetTable")
 }
 
+// It leaves the policy attached, which must not hold up a destroy.
 func (l lake) analystsReadOnlyTheCounts(t *testing.T) {
 	outputs := l.Outputs(t)
 	role := l.sandbox.CreateRole(t, "/chatlake/", "analyst", outputs["analystPolicyArn"].(string))
-	t.Cleanup(func() {
-		l.Run(t, "aws", "iam", "detach-role-policy", "--role-name=analyst", "--policy-arn", outputs["analystPolicyArn"].(string))
-		l.Run(t, "aws", "iam", "delete-role", "--role-name=analyst")
-	})
 	analyst := l.As(l.sandbox.AssumeRole(role))
 	ask := func(workgroup any, table string) (allowed bool) {
 		result := analyst.Try(t, "chatlake", "query", "--workgroup", workgroup.(string), "SELECT * FROM "+table+" LIMIT 1")
@@ -112,11 +108,12 @@ func (l lake) analystsReadOnlyTheCounts(t *testing.T) {
 		}
 		return result.ExitCode == 0
 	}
+	assert.True(t, ask(outputs["analystWorkgroup"], "gaps"))
 	for _, table := range tables {
-		assert.Equal(t, slices.Contains(assets.ReadableBy(assets.Analysts), table), ask(outputs["analystWorkgroup"], table), table)
+		assert.False(t, ask(outputs["analystWorkgroup"], table), table)
 	}
 	assert.False(t, ask(outputs["analystWorkgroup"], ownTable), "an own table may hold any text")
-	assert.False(t, ask(outputs["workgroup"], "word_counts_global"), "the main workgroup holds others' results")
+	assert.False(t, ask(outputs["workgroup"], "gaps"), "the main workgroup holds others' results")
 
 	lakeURI := "s3://" + outputs["lakeBucket"].(string)
 	for _, command := range [][]string{

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"path"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -9,6 +10,7 @@ import (
 const (
 	ownTable      = "quokkas"
 	ownTableFile  = "tables/" + ownTable + ".sql"
+	renamedTable  = "totals"
 	ownTableQuery = "\ufeff-- Who asks about quokkas\nSELECT chat_id, text AS said FROM messages WHERE text ILIKE '%quokka%';\n"
 )
 
@@ -25,4 +27,12 @@ func (l lake) anOwnTableIsThereAndAPreviewShowsItsEdit(t *testing.T) {
 
 func (l lake) theOwnTableHasFollowed(t *testing.T) {
 	assert.Equal(t, []row{{"said": 0.0}}, l.query(t, "SELECT * FROM "+ownTable), "it has the new column, and has lost the removed chat")
+}
+
+func (l lake) aRenamedTableKeepsItsFolder(t *testing.T) {
+	folder := func(table string) string {
+		file := l.query(t, `SELECT "$path" AS file FROM `+table)[0]["file"].(string)
+		return path.Base(path.Dir(path.Dir(file)))
+	}
+	assert.Equal(t, []string{renamedTable, renamedTable + "-2"}, []string{folder("kept"), folder(renamedTable)})
 }

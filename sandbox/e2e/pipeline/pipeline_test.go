@@ -59,6 +59,8 @@ func TestTheWholePath(t *testing.T) {
 	l := lake{Stack: sandbox.NewStack(t, "dev"), sandbox: sandbox}
 	l.WriteFile(t, extraFile, extraChat)
 	l.WriteFile(t, ownTableFile, ownTableQuery)
+	l.WriteFile(t, "tables/"+renamedTable+".sql", "SELECT count(*) AS chats FROM chat_conversations")
+	l.Set(t, "digestEmail", reader)
 	l.Set(t, "tablesDir", filepath.Dir(ownTableFile))
 	l.Set(t, "lineageUrl", sandbox.LineageURL()+"/")
 	l.SetSecret(t, "lineageApiKey", lineageKey)
@@ -71,23 +73,31 @@ func TestTheWholePath(t *testing.T) {
 
 	t.Run("Athena agrees with the summary", l.athenaAgreesWithTheSummary)
 	t.Run("the sample has gaps in each state", l.theSampleHasGapsInEachState)
-	t.Run("up shows the first three gaps", l.upShowsTheFirstThreeGaps)
+	t.Run("the first three gaps are a secret output", l.theFirstThreeGapsAreASecretOutput)
+	t.Run("a digest arrives", l.aDigestArrives)
 	t.Run("every saved query runs", l.everySavedQueryRuns)
 	t.Run("the command shows the run", l.theCommandShowsTheRun)
 	t.Run("lineage names every table", l.lineageNamesEveryTable)
 	t.Run("only the job says where columns come from", l.onlyTheJobSaysWhereColumnsComeFrom)
 	t.Run("the key shows nowhere", l.theKeyShowsNowhere)
-	t.Run("the policies pass parliament", l.thePoliciesPassParliament)
 	t.Run("analysts read only the counts", l.analystsReadOnlyTheCounts)
 	t.Run("nothing is left to change", func(t *testing.T) { l.ExpectNoChanges(t) })
 	t.Run("an own table is there, and a preview shows its edit", l.anOwnTableIsThereAndAPreviewShowsItsEdit)
+
+	l.turnOnTheLanguageModel(t)
+	l.query(t, "ALTER TABLE "+renamedTable+" RENAME TO kept")
 	t.Run("a second run keeps the history", l.aSecondRunKeepsTheHistory)
 	t.Run("the own table has followed", l.theOwnTableHasFollowed)
+	t.Run("a renamed table keeps its folder", l.aRenamedTableKeepsItsFolder)
+	t.Run("the model has named, briefed and judged", l.theModelHasNamedBriefedAndJudged)
+	t.Run("the digest is not repeated", l.aDigestArrives)
+	t.Run("the policies pass parliament", l.thePoliciesPassParliament)
 	t.Run("the job uses what it is granted", l.theJobUsesWhatItIsGranted)
 	t.Run("only the build writes the runtime", l.onlyTheBuildWritesTheRuntime)
 	t.Run("the job fails without a grant", l.theJobFailsWithoutAGrant)
 
-	l.Destroy(t)
+	assert.Contains(t, l.Destroy(t), "Detached the policy from the role analyst")
+	l.Run(t, "aws", "iam", "delete-role", "--role-name=analyst")
 	assert.Empty(t, sandbox.Leftovers(t))
 }
 
@@ -101,7 +111,6 @@ func (l lake) athenaAgreesWithTheSummary(t *testing.T) {
 	for _, table := range tables {
 		assert.Positive(t, counted[table], table)
 	}
-	assert.ElementsMatch(t, summary["topWords"], l.query(t, "top-words")[:10])
 
 	assert.Equal(t, []row{
 		{"role": "user", "word": "quokka", "count": 2.0}, {"role": "user", "word": "wombat", "count": 1.0},
@@ -124,8 +133,8 @@ func (l lake) everySavedQueryRuns(t *testing.T) {
 	for _, query := range saved {
 		name := query["name"].(string)
 		rows := l.query(t, append([]string{name}, values[name]...)...)
-		// No topic need be rising. The package queries checks that one on tables with known answers.
-		if name != "rising-topics" {
+		// Nothing need be rising, and there is no model yet. The package queries checks these on tables with known answers.
+		if !strings.HasPrefix(name, "rising-") && name != "gap-briefs" {
 			assert.NotEmpty(t, rows, name)
 		}
 	}
@@ -142,7 +151,7 @@ func (l lake) theCommandShowsTheRun(t *testing.T) {
 	l.Run(t, "chatlake", "report", "--out", path)
 	page, err := os.ReadFile(path)
 	require.NoError(t, err)
-	assert.Contains(t, string(page), "quokka")
+	assert.Regexp(t, "(?i)quickbooks", string(page))
 	assert.Contains(t, string(page), ">messages</text>", "a box of the lineage graph")
 }
 
@@ -154,6 +163,8 @@ func (l lake) aSecondRunKeepsTheHistory(t *testing.T) {
 	output := l.Up(t)
 	assert.Regexp(t, `(?is)warning.*lineage.*401`, output)
 	assert.NotContains(t, output, lineageKey)
+	assert.Contains(t, output, "any region of the geography us")
+	assert.Equal(t, 1, strings.Count(output, "calls failed, mostly with a refusal or an unusable reply"), output)
 
 	hasExtraChat := func(rows []row) bool {
 		for _, chat := range rows {

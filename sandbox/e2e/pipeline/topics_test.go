@@ -1,7 +1,7 @@
 package pipeline
 
 import (
-	"fmt"
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,19 +26,28 @@ func (l lake) theSampleHasGapsInEachState(t *testing.T) {
 	assert.Equal(t, "fixed", gaps[len(gaps)-1]["state"])
 }
 
-func (l lake) upShowsTheFirstThreeGaps(t *testing.T) {
-	outputs, stored := l.Outputs(t), l.query(t, "gaps")
-	summary := outputs["summary"].(row)
-	require.Len(t, outputs["topGaps"], 3)
-	for i, item := range summary["gaps"].([]any) {
-		gap := item.(row)
-		for field, column := range map[string]string{"topicId": "topic_id", "label": "label", "state": "state", "since": "since", "people": "people"} {
-			assert.Equal(t, stored[i][column], gap[field], field)
-		}
-		assert.Equal(t, gap["text"], outputs["topGaps"].([]any)[i])
-		assert.Regexp(t, `(?s)topWords.*`+regexp.QuoteMeta(gap["text"].(string)), l.upOutput, "below the long summary")
+func (l lake) theFirstThreeGapsAreASecretOutput(t *testing.T) {
+	var lines []string
+	require.NoError(t, json.Unmarshal([]byte(l.Pulumi(t, "stack", "output", "topGaps", "--json", "--show-secrets")), &lines))
+	require.Len(t, lines, 3)
+	plain := l.upOutput + l.Pulumi(t, "stack", "export")
+	for i, gap := range l.query(t, "gaps")[:3] {
+		assert.Contains(t, lines[i], gap["label"])
+		assert.NotContains(t, plain, gap["label"])
 	}
-	assert.Regexp(t, "(?i)gift", fmt.Sprint(summary["fixed"]))
+}
+
+const reader = "support@example.com"
+
+func (l lake) aDigestArrives(t *testing.T) {
+	mails := l.sandbox.Mails()
+	require.Len(t, mails, 1)
+	t.Log(mails[0].Subject + "\n" + mails[0].Body)
+	assert.Equal(t, reader, mails[0].To)
+	assert.Regexp(t, `^Gaps in chatlake_dev: \d opened, 1 fixed$`, mails[0].Subject)
+	assert.Regexp(t, `(?is)Opened:.*quickbooks.*Fixed:.*gift`, mails[0].Body)
+	assert.NotContains(t, mails[0].Body, l.query(t, "gap-questions")[0]["question"])
+	assert.Regexp(t, `:sns:.*-digest$`, l.Output(t, "digestTopicArn"))
 }
 
 func (l lake) onlyTheBuildWritesTheRuntime(t *testing.T) {

@@ -16,7 +16,7 @@ const (
 	// The second statement is that of docs/your-data.md.
 	keyPolicy = `{"Version": "2012-10-17", "Statement": [
 		{"Effect": "Allow", "Principal": {"AWS": "arn:aws:iam::123456789012:root"}, "Action": "kms:*", "Resource": "*"},
-		{"Effect": "Allow", "Principal": {"Service": "bedrock.amazonaws.com"}, "Action": "kms:GenerateDataKey", "Resource": "*",
+		{"Effect": "Allow", "Principal": {"Service": "bedrock.amazonaws.com"}, "Action": ["kms:GenerateDataKey", "kms:Decrypt"], "Resource": "*",
 		 "Condition": {"StringEquals": {"aws:SourceAccount": "123456789012"},
 		               "ArnLike": {"aws:SourceArn": "arn:aws:bedrock:us-east-2:123456789012:*"}}}]}`
 	auditLogging = `{"cloudWatchConfig": {"logGroupName": "audit", "roleArn": "arn:aws:iam::123456789012:role/audit"}}`
@@ -59,7 +59,7 @@ func TestFromBedrockToRows(t *testing.T) {
 	assert.Contains(t, body, "already log Bedrock's invocations to the CloudWatch log group audit")
 	logging("delete")
 
-	assert.Contains(t, deployer.Up(t), "once Bedrock has delivered a log")
+	assert.Contains(t, deployer.Up(t), "No job runs until there is data")
 	require.Empty(t, tm.sandbox.Runs())
 	chat := []string{"Where is my invoice?", "Under Billing.", "Can I get a refund?", "Within thirty days."}
 	tm.sandbox.DeliverBedrockLog(t, converse(t, 1, chat[:2]...), converse(t, 9, chat...))

@@ -143,7 +143,8 @@ func (tm team) commentOnHarmlessChange(t *testing.T) {
 	assert.Regexp(t, "^<!-- chatlake-preview -->\n\n## No data is deleted or replaced\n", body)
 	dev, prod, _ := strings.Cut(body, "### `prod`")
 	assert.Contains(t, dev, "**The job will not run**: its code, settings and data are unchanged.")
-	assert.Regexp(t, "- update `chatlake:index:JobRun .*`: `timeoutMinutes`\n", dev)
+	assert.Regexp(t, "- update `chatlake:index:JobRun .*`: .*`timeoutMinutes`\n", dev)
+	assert.Regexp(t, "- `timeoutMinutes` from `\\d+` to `99`\n", dev)
 	assert.Contains(t, prod, "**The job will not run**: there are no exports to read yet.")
 	assert.Contains(t, prod, "- create `aws:secretsmanager/secretVersion:SecretVersion ")
 	assert.NotContains(t, body, apiKey)
@@ -165,6 +166,7 @@ func (tm team) commentOnLostData(t *testing.T) {
 	assert.Contains(t, lead, "**overwrites** the export `raw-dir/"+filepath.Base(exports[1])+"`")
 	assert.NotContains(t, lead, "code/")
 	assert.Contains(t, rest, "**The job will run**: the code changed; the data changed; the settings changed.")
+	assert.Contains(t, rest, "- `rebuild` from `false` to `true`: a full run")
 }
 
 func (tm team) commentOnReplacedBuckets(t *testing.T) {

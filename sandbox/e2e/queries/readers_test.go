@@ -51,7 +51,7 @@ func (l lake) analysts(t *testing.T) {
 	analyst := l.outsider(t, "analyst")
 	assert.Contains(t, analyst.chatlake(t, "query", "gaps", "--org", "<script>").Stdout, "Single sign-on")
 	assert.Contains(t, analyst.chatlake(t, "query", "search", "--text", "x").Stderr, "search reads messages, which the policy")
-	analyst.cannotRead(t, "messages", "gap_questions", "chat_insights", "chat_conversations", "users", "organizations")
+	analyst.cannotRead(t, "messages", "gap_questions", "chat_insights", "word_counts_global", "users", "organizations")
 
 	// What the console and the drivers call before any query.
 	client, workgroup := athena.NewFromConfig(l.sandbox.AWSAs(analyst.keys)), l.Output(t, "analystWorkgroup")
@@ -62,20 +62,20 @@ func (l lake) analysts(t *testing.T) {
 
 	result := analyst.chatlake(t, "report")
 	require.Zero(t, result.ExitCode, result.Output)
-	assert.Regexp(t, "(?s)no examples.*does not allow reading chat_insights or messages.*no lineage", result.Stderr)
+	assert.Regexp(t, "(?s)no examples.*does not allow reading chat_insights or .*no lineage", result.Stderr)
 	path := filepath.Join(analyst.Dir, "report.html")
 	assert.NotRegexp(t, "sso-34|Okta", readFile(t, path))
 	page := openReport(t, path)
 	assert.Contains(t, page.Text("#overview"), "2,411 chats")
 	assert.Contains(t, page.Text("#lineage"), "only the stack's owners can read")
 	page.Click("#gaps a", "Refunds")
-	assert.Regexp(t, "no examples. It was written in the workgroup .* O'Neil & Sons", page.Text("dialog"))
+	assert.Regexp(t, "no examples. It was written in the workgroup .* O'Neil & Sons", page.Text("#detail"))
 }
 
 func (l lake) chatReaders(t *testing.T) {
 	reader := l.outsider(t, "chatReader")
 	assert.Contains(t, reader.chatlake(t, "query", "gap-questions").Stdout, "Okta")
-	reader.cannotRead(t, "users", "organizations", "rejected_rows")
+	reader.cannotRead(t, "chat_conversations", "users", "organizations", "rejected_rows")
 	// Or analysts could read the chats in the result.
 	assert.Regexp(t, denied, reader.chatlake(t, "query", "SELECT 1", "--workgroup", l.Output(t, "analystWorkgroup")).Stderr)
 

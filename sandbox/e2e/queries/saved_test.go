@@ -17,11 +17,12 @@ import (
 
 func (l lake) savedQueries(t *testing.T) {
 	const (
-		gapsHeading = "topic_id,label,state,since,signal,percent,before,usual,people"
-		signOn      = "3,Single sign-on,ongoing,2024-03-04,unanswered,72.3,50.0,4.0,80"
-		refunds     = "2,Refunds,ongoing,2024-02-26,unanswered,48.0,,4.0,60"
-		passkeys    = "4,Passkeys,new,2024-03-25,thumbs down,50.0,,10.0,28"
-		invoices    = "1,Invoices,fixed,2024-03-11,handed over,0.1,30.0,1.0,1"
+		chatsHeading = "chat_id,day,organization,signals,question,reply,model_written_verdict"
+		gapsHeading  = "topic_id,label,state,since,signal,percent,before,usual,people"
+		signOn       = "3,Single sign-on,ongoing,2024-03-04,unanswered,72.3,50.0,4.0,80"
+		refunds      = "2,Refunds,ongoing,2024-02-26,unanswered,48.0,,4.0,60"
+		passkeys     = "4,Passkeys,new,2024-03-25,thumbs down,50.0,,10.0,28"
+		invoices     = "1,Invoices,fixed,2024-03-11,handed over,0.1,30.0,1.0,1"
 	)
 	for command, want := range map[string][]string{
 		"row-counts": {
@@ -33,9 +34,16 @@ func (l lake) savedQueries(t *testing.T) {
 		"gaps --org org_1":  {gapsHeading, invoices},
 		"gaps --org org_34": {gapsHeading},
 		"gap-questions": {
-			"topic_id,label,state,chat_id,question", "3,Single sign-on,ongoing,sso-09-2,Why can <b>jo@example.com</b> not use Okta?",
-			"2,Refunds,ongoing,refund-07-1,Where is my refund?",
+			"topic_id,label,state,chats,people,chat_id,question",
+			"3,Single sign-on,ongoing,84,80,sso-09-2,Why can <b>jo@example.com</b> not use Okta?", "2,Refunds,ongoing,70,60,refund-07-1,Where is my refund?",
 		},
+		"gap-breakdown --topic 3": {
+			"topic_id,label,field,value,chats,people,failing,percent,others_percent,stands_out",
+			"3,Single sign-on,language,de,84,84,84,100.0,0.0,true", "3,Single sign-on,model,small,56,56,56,100.0,50.0,true",
+			"3,Single sign-on,language,en,28,28,0,0.0,100.0,false", "3,Single sign-on,model,large,56,56,28,50.0,100.0,false",
+			"3,Single sign-on,organization,<script>,112,112,84,75.0,,false",
+		},
+		"gap-briefs": {"topic_id,label,written_by,want,failure,fix", "3,Single sign-on,a-model,Okta.,It declines.,Write a guide."},
 		"topic-models --org 007": {
 			"topic_id,label,model,chats,unanswered,handed_over,no_reply,objected,thumbs_down,failed",
 			"1,Invoices,large,350,0,70,0,0,0,0", "1,Invoices,small,350,35,70,0,0,0,0",
@@ -43,14 +51,19 @@ func (l lake) savedQueries(t *testing.T) {
 			"4,Passkeys,large,28,0,0,0,0,0,0", "4,Passkeys,small,28,0,0,0,0,28,7",
 		},
 		"topics": {
-			"topic_id,label,chats,unanswered,percent,handed_over,no_reply,objected,thumbs_down,failed",
-			"1,Invoices,1900,35,1.8,142,0,0,0,0", "2,Refunds,140,70,50.0,0,1,2,0,0",
-			"3,Single sign-on,140,105,75.0,0,0,0,0,0", "4,Passkeys,56,0,0.0,0,0,0,28,7",
+			"topic_id,label,chats,unanswered,percent,handed_over,no_reply,objected,thumbs_down,failed,judged,unhelpful",
+			"1,Invoices,1900,35,1.8,142,0,0,0,0,0,0", "2,Refunds,140,70,50.0,0,1,2,0,0,2,1",
+			"3,Single sign-on,140,105,75.0,0,0,0,0,0,0,0", "4,Passkeys,56,0,0.0,0,0,0,28,7,0,0",
 		},
 		"rising-topics": {"topic_id,label,this_week,weeks_before,usual,week_ending", "4,Passkeys,56,0,0.0,2024-03-31"},
 		"topic-chats --topic refunds --limit 1": {
-			"chat_id,day,organization,unanswered,handed_over,no_reply,objected,feedback,failure,question,reply",
-			"refund-34-1,2024-03-31,O'Neil & Sons,true,false,false,false,,,About <b>refund-34-1</b>: write to jo@example.com,I don't know.",
+			chatsHeading, `refund-34-1,2024-03-31,O'Neil & Sons,"unanswered, unhelpful",About <b>refund-34-1</b>: write to jo@example.com,I don't know.,It did not know.`,
+		},
+		"topic-chats --topic 2 --from 2024-02-27 --to 2024-03-01 --outcome objected": {
+			chatsHeading, "refund-01-3,2024-02-27,O'Neil & Sons,objected,About <b>refund-01-3</b>: write to jo@example.com,Here is how.,",
+		},
+		"topic-chats --topic none --to 2024-02-26 --outcome good": {
+			chatsHeading, "stray-00-1,2024-02-26,,,About <b>stray-00-1</b>: write to jo@example.com,Here is how.,",
 		},
 		"chat --chat refund-34-1": {
 			"position,role,text", "0,user,Hello", "1,user,About <b>refund-34-1</b>: write to jo@example.com", "2,assistant,I don't know.",
@@ -64,13 +77,12 @@ func (l lake) savedQueries(t *testing.T) {
 		"day-words --day 2024-03-31": {
 			"word,count,by_users,by_assistant", "invoice,330,30,300", "certainly,91,0,90", "passkey,7,7,0",
 		},
-		// At their earlier shares, webhook would count 2 and passkey 0: (29+1)/(2+1) and (7+1)/(0+1).
-		"rising-words":  {"word,this_week,weeks_before,growth", "webhook,29,8,10.0", "passkey,7,0,8.0"},
-		"coverage-gaps": {"word,by_users,by_assistant,ratio", "refund,254,4,51.0", "don't,9,0,10.0"},
+		// At its earlier share, webhook would count 2: (29+1)/(2+1). Seven uses of passkey are too few.
+		"rising-words": {"word,this_week,weeks_before,growth", "webhook,29,8,10.0"},
 	} {
 		assert.Equal(t, want, l.csv(t, strings.Fields(command)...), command)
 	}
-	assert.Regexp(t, `^refund-00-4,.*,false,false,true,false,`, l.csv(t, "topic-chats", "--topic", "2")[73], "the last of the 73 that went badly")
+	assert.Regexp(t, `^refund-00-4,.*,no reply,`, l.csv(t, "topic-chats", "--topic", "2")[73], "the last of the 73 that went badly")
 }
 
 // everySignal leaves the table gaps changed.
@@ -83,7 +95,7 @@ func (l lake) everySignal(t *testing.T) {
 
 func (l lake) namesForIDs(t *testing.T) {
 	assert.Equal(t, []string{"role,word,count", "user,webhook,4"}, l.csv(t, "org-words", "--org", " o'neil & sons"))
-	assert.Equal(t, "1,Invoices,1,0,0.0,0,0,0,0,0", l.csv(t, "topics", "--org", "org_1200")[1])
+	assert.Equal(t, "1,Invoices,1,0,0.0,0,0,0,0,0,0,0", l.csv(t, "topics", "--org", "org_1200")[1])
 	assert.Contains(t, l.refusal(t, "query", "gaps", "--org", "Twin"), "give one of their ids: twin_1, twin_2")
 	assert.Contains(t, l.refusal(t, "query", "topic-chats", "--topic", "77"), `no topic has the id or name "77"`)
 }

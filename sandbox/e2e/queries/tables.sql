@@ -10,16 +10,18 @@ UNION ALL VALUES ('twin_1', 'Twin'), ('twin_2', 'twin');
 CREATE TABLE chat_conversations (id, deleted_at) AS VALUES
   ('c1', NULL), ('c2', NULL), ('c3', TIMESTAMP '2024-04-01 00:00:00.000000'), ('c4', NULL), ('c5', NULL);
 
-CREATE TABLE topics (topic_id, label, hidden) AS VALUES
-  (BIGINT '1', 'Invoices', false), (2, 'Refunds', false), (3, 'Single sign-on', false), (4, 'Passkeys', false), (9, 'Secret project', true);
+CREATE TABLE topics (topic_id, label, hidden, accepted, merged_ids) AS
+SELECT id, label, id = 9, false, CAST(ARRAY[] AS array(bigint))
+FROM (VALUES (BIGINT '1', 'Invoices'), (2, 'Refunds'), (3, 'Single sign-on'), (4, 'Passkeys'), (9, NULL)) AS t (id, label);
 
 -- 2,411 chats in the 35 days to 31 March, of which 350 are unanswered. There are more organizations than fit
 -- one page of a result, and org_1200 has no name. The small model gets a thumb down for each chat about passkeys.
 -- Of the small organizations, org_1 is handed over on 27 February, and org_34 on 31 March.
-CREATE TABLE chat_insights (chat_id, day, organization_id, topic_id, unanswered, question_position, reply_position, model, feedback, failure, handed_over, no_reply, objected) AS
+CREATE TABLE chat_insights (chat_id, day, organization_id, topic_id, unanswered, question_position, reply_position, model, feedback, failure, handed_over, no_reply, objected, user_id, attributes, unhelpful) AS
 SELECT format('%s-%02d-%d', name, d, n), date_add('day', d, DATE '2024-02-26'), organization_id, topic_id, n <= unanswered, 1, 2,
   if(n % 2 = 0, 'large', 'small'), if(name = 'passkey', n % 2 = 0), if(name = 'passkey' AND n = 1, 'blocked'),
-  name = 'invoice' AND d < 14 AND n > 10, name = 'refund' AND d = 0 AND n = 4, name = 'refund' AND d < 2 AND n = 3
+  name = 'invoice' AND d < 14 AND n > 10, name = 'refund' AND d = 0 AND n = 4, name = 'refund' AND d < 2 AND n = 3,
+  CAST(NULL AS varchar), MAP(ARRAY['language'], ARRAY[if(n < 4, 'de', 'en')]), if(name = 'refund' AND d = 34 AND n < 3, n = 1)
 FROM (VALUES
   ('invoice', '007', BIGINT '1', 0, 20, 1), ('sso', '007', 3, 0, 4, 3), ('passkey', '007', 4, 28, 8, 0),
   ('refund', 'o''neil', 2, 0, 4, 2), ('secret', 'o''neil', 9, 0, 4, 4), ('stray', NULL, NULL, 0, 1, 0)
@@ -28,23 +30,27 @@ CROSS JOIN UNNEST(sequence(first_day, 34)) AS days (d)
 CROSS JOIN UNNEST(sequence(1, chats)) AS chats (n)
 UNION ALL
 SELECT format('small-%d', n), date_add('day', n % 35, DATE '2024-02-26'), format('org_%d', n), 1, false, 1, 2, NULL, NULL, NULL,
-  n IN (1, 34), false, false
+  n IN (1, 34), false, false, NULL, NULL, NULL
 FROM UNNEST(sequence(1, 1200)) AS t (n);
 
-CREATE TABLE topics_by_day (day, organization_id, topic_id, chats, unanswered, thumbs_down, failed, handed_over, no_reply, objected, rated) AS
+CREATE TABLE topics_by_day (day, organization_id, topic_id, chats, unanswered, thumbs_down, failed, handed_over, no_reply, objected, rated, judged, unhelpful) AS
 SELECT day, organization_id, topic_id, count(*), count_if(unanswered), count_if(NOT feedback), count(failure),
-  count_if(handed_over), count_if(no_reply), count_if(objected), count(feedback)
+  count_if(handed_over), count_if(no_reply), count_if(objected), count(feedback), count(unhelpful), count_if(unhelpful)
 FROM chat_insights GROUP BY 1, 2, 3;
 
 -- The job counts people, so these rates are not those of the chats.
-CREATE TABLE gaps (topic_id, rank, state, since, signal, rate, rate_before, usual_rate, people) AS VALUES
-  (BIGINT '1', 4, 'fixed', DATE '2024-03-11', 'handed over', 1e-3, 3e-1, 1e-2, BIGINT '1'),
-  (2, 2, 'ongoing', DATE '2024-02-26', 'unanswered', 48e-2, NULL, 4e-2, 60),
-  (3, 1, 'ongoing', DATE '2024-03-04', 'unanswered', 7234e-4, 5e-1, 4e-2, 80),
-  (4, 3, 'new', DATE '2024-03-25', 'thumbs down', 5e-1, NULL, 1e-1, 28);
+CREATE TABLE gaps (topic_id, rank, state, since, signal, rate, rate_before, usual_rate, people, first_day, last_day) AS VALUES
+  (BIGINT '1', 4, 'fixed', DATE '2024-03-11', 'handed over', 1e-3, 3e-1, 1e-2, BIGINT '1', DATE '2024-02-26', DATE '2024-03-10'),
+  (2, 2, 'ongoing', DATE '2024-02-26', 'unanswered', 48e-2, NULL, 4e-2, 60, DATE '2024-02-26', DATE '2024-03-31'),
+  (3, 1, 'ongoing', DATE '2024-03-04', 'unanswered', 7234e-4, 5e-1, 4e-2, 80, DATE '2024-03-04', DATE '2024-03-31'),
+  (4, 3, 'new', DATE '2024-03-25', 'thumbs down', 5e-1, NULL, 1e-1, 28, DATE '2024-03-25', DATE '2024-03-31');
 
-CREATE TABLE gap_questions (topic_id, chat_id, question) AS VALUES
-  (BIGINT '2', 'refund-07-1', 'Where is my refund?'), (3, 'sso-09-2', 'Why can <b>jo@example.com</b> not use Okta?');
+CREATE TABLE gap_questions (topic_id, chat_id, question, place, chats, people) AS VALUES
+  (BIGINT '2', 'refund-07-1', 'Where is my refund?', 1, 70, 60), (3, 'sso-09-2', 'Why can <b>jo@example.com</b> not use Okta?', 1, 84, 80);
+
+CREATE TABLE gap_briefs (topic_id, model, want, failure, fix) AS VALUES (BIGINT '3', 'a-model', 'Okta.', 'It declines.', 'Write a guide.');
+
+CREATE TABLE chat_verdicts (chat_id, reason) AS VALUES ('refund-34-1', 'It did not know.');
 
 CREATE TABLE messages (chat_id, position, day, organization_id, role, text) AS
 SELECT chat_id, position, day, organization_id, role, text

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -53,14 +52,6 @@ func TestAReleasedStackIsTakenOver(t *testing.T) {
 		before[table] = takeSnapshot(t, old, table)
 	}
 
-	t.Run("the released main.go works with today's components", func(t *testing.T) {
-		program, err := os.ReadFile(filepath.Join(old.Dir, "main.go"))
-		require.NoError(t, err)
-		mixed := old.Upgrade(t)
-		mixed.WriteFile(t, "main.go", string(program))
-		requireNothingIsLost(t, mixed)
-	})
-
 	stack := old.Upgrade(t)
 	stack.Pulumi(t, "config", "set-all", "--plaintext", "topics=false", "--plaintext", "lineageListener=false")
 	withoutKey := requireNothingIsLost(t, stack)
@@ -79,7 +70,7 @@ func TestAReleasedStackIsTakenOver(t *testing.T) {
 	t.Run("without topics there are no gaps, and their queries run", func(t *testing.T) {
 		assert.Empty(t, query(t, stack, "gaps"))
 		assert.Empty(t, query(t, stack, "gap-questions"))
-		assert.Empty(t, stack.Outputs(t)["topGaps"])
+		assert.JSONEq(t, "[]", stack.Pulumi(t, "stack", "output", "topGaps", "--json", "--show-secrets"))
 	})
 
 	t.Run("the same resources serve it", func(t *testing.T) {

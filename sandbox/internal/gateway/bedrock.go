@@ -47,6 +47,11 @@ func (g *Gateway) serveBedrock(w http.ResponseWriter, r *request) error {
 		g.logging.Store(r.caller.Scope, logging)
 	case "DeleteModelInvocationLoggingConfiguration":
 		g.logging.Delete(r.caller.Scope)
+	case "GetInferenceProfile", "GetFoundationModelAvailability":
+		var err error
+		if reply, err = describeModel(r); err != nil {
+			return err
+		}
 	default:
 		return awsapi.Unsupported(r.Method + " " + r.URL.Path + " of Bedrock")
 	}
@@ -130,9 +135,12 @@ func (g *Gateway) writeAsBedrock(ctx context.Context, scope awsapi.Scope, loggin
 		if err != nil {
 			return err
 		}
-		need.Action, need.Resource = "kms:GenerateDataKey", bucketKey.KeyMetadata.Arn
-		if reason := access.Objection("key policy", need, bucketKey.Policy); reason != "" {
-			return errors.New(reason)
+		// With an S3 Bucket Key, a service that only writes may have to decrypt too.
+		for _, need.Action = range []string{"kms:GenerateDataKey", "kms:Decrypt"} {
+			need.Resource = bucketKey.KeyMetadata.Arn
+			if reason := access.Objection("key policy", need, bucketKey.Policy); reason != "" {
+				return errors.New(reason)
+			}
 		}
 	}
 	_, err = g.moto.S3(ctx, scope, http.MethodPut, bucket, key, content)

@@ -45,7 +45,7 @@ key = kms.create_key()["KeyMetadata"]["Arn"]
 s3.put_bucket_encryption(Bucket="calls", ServerSideEncryptionConfiguration={
     "Rules": [{"ApplyServerSideEncryptionByDefault": {"SSEAlgorithm": "aws:kms", "KMSMasterKeyID": key}}]})
 attempt("a key:")
-kms.put_key_policy(KeyId=key, PolicyName="default", Policy=policy("kms:GenerateDataKey", "*"))
+kms.put_key_policy(KeyId=key, PolicyName="default", Policy=policy(["kms:GenerateDataKey", "kms:Decrypt"], "*"))
 attempt("a key with a grant:")
 for _ in range(2):
     show()

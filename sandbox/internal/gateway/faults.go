@@ -64,6 +64,8 @@ func (kind FaultKind) refusal(service string) error {
 	switch {
 	case kind == Throttle && service == "s3":
 		return awsapi.Errorf(http.StatusServiceUnavailable, "SlowDown", "Please reduce your request rate.")
+	case kind == Throttle && service == "bedrock":
+		return awsapi.Errorf(http.StatusTooManyRequests, "ThrottlingException", "Too many tokens, please wait before trying again.")
 	case kind == Throttle:
 		return awsapi.Errorf(http.StatusTooManyRequests, "TooManyRequestsException", "Too Many Requests")
 	case kind == ServerError:

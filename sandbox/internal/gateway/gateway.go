@@ -13,12 +13,14 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"chatlake/sandbox/internal/access"
 	"chatlake/sandbox/internal/athena"
 	"chatlake/sandbox/internal/awsapi"
 	"chatlake/sandbox/internal/emr"
 	"chatlake/sandbox/internal/moto"
+	"chatlake/sandbox/internal/shapes"
 	"chatlake/sandbox/internal/spark"
 	"chatlake/sandbox/internal/trino"
 )
@@ -30,11 +32,14 @@ type Gateway struct {
 	EMR     *emr.Service
 	Athena  *athena.Service
 	Lineage Receiver
+	Mailbox Mailbox
 
-	moto    *moto.Server
-	server  http.Server
-	commits sync.Mutex // makes the check of a table's version and its update one step
-	logging sync.Map   // Bedrock's *invocationLogging, by awsapi.Scope
+	moto          *moto.Server
+	server        http.Server
+	commits       sync.Mutex // makes the check of a table's version and its update one step
+	converseModel func() (shapes.Model, error)
+	answer        atomic.Pointer[Answerer]
+	logging       sync.Map // Bedrock's *invocationLogging, by awsapi.Scope
 
 	mu             sync.Mutex
 	calls          []Call
@@ -51,8 +56,8 @@ type Call struct {
 	Body               string // for EMR Serverless and Athena
 }
 
-// Start serves on a free loopback port. It completes engine, and finds Trino in trinoEnv.
-func Start(server *moto.Server, engine spark.Engine, trinoEnv string) (*Gateway, error) {
+// Start serves on a free loopback port. It completes engine, and finds Trino and the services' models in toolEnv.
+func Start(server *moto.Server, engine spark.Engine, toolEnv string) (*Gateway, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
@@ -61,8 +66,9 @@ func Start(server *moto.Server, engine spark.Engine, trinoEnv string) (*Gateway,
 	engine.Endpoint, engine.Objects = g.URL, access.Objects{Control: g.Access, Moto: server}
 	g.EMR = emr.New(g.Access, server, &engine)
 	g.Athena = athena.New(engine.Objects, func(ctx context.Context) (*trino.Server, error) {
-		return trino.Start(ctx, trinoEnv, engine.Dir, g.URL)
+		return trino.Start(ctx, toolEnv, engine.Dir, g.URL)
 	})
+	g.converseModel = sync.OnceValues(func() (shapes.Model, error) { return shapes.Load(toolEnv, "bedrock-runtime") })
 	g.server.Handler = g
 	go func() { _ = g.server.Serve(listener) }() // It returns at Close.
 	return g, nil
@@ -124,6 +130,8 @@ func (g *Gateway) dispatch(w http.ResponseWriter, r *request) error {
 		reply, err = g.EMR.Handle(r.Request, r.caller, r.body)
 	case r.service == athena.Name:
 		reply, err = g.Athena.Handle(r.Context(), r.caller, r.operation, r.body)
+	case r.operation == "Converse":
+		reply, err = g.converse(r)
 	default:
 		return g.passOn(w, r)
 	}
@@ -147,7 +155,7 @@ func (g *Gateway) passOn(w http.ResponseWriter, r *request) error {
 	if r.service == "bedrock" {
 		return g.serveBedrock(w, r)
 	}
-	if err := cmp.Or(g.checkDependents(r), checkKeyLength(r)); err != nil {
+	if err := cmp.Or(g.checkDependents(r), checkKeyLength(r), checkMessage(r)); err != nil {
 		return err
 	}
 	if r.service == "glue" && r.operation == "UpdateTable" {
@@ -193,6 +201,8 @@ func (g *Gateway) followUp(r *request) error {
 	case r.operation == "DeleteBucket":
 		g.Access.Forget()
 		g.setBucketPolicy(r, nil)
+	case r.service == "sns" && r.operation == "Publish":
+		return g.deliver(r)
 	case r.operation == "DeleteNatGateway":
 		return g.freeAddress(r)
 	}

@@ -25,8 +25,15 @@ func (g *Gateway) iamNeeds(r *request) []policy.Request {
 		role, _ := g.moto.Query(r.Context(), r.caller.Scope, "iam", "GetRole", "RoleName", form.Get("RoleName"))
 		need.Resource = cmp.Or(moto.First(role, "Arn"), inAccount+"role/"+form.Get("RoleName"))
 		boundary = cmp.Or(boundary, moto.First(role, "PermissionsBoundaryArn"))
+	case form.Has("UserName"):
+		need.Resource = inAccount + "user/" + form.Get("UserName")
+	case form.Has("GroupName"):
+		need.Resource = inAccount + "group/" + form.Get("GroupName")
 	case form.Has("PolicyArn"):
 		need.Resource = form.Get("PolicyArn")
+	}
+	if form.Has("PolicyArn") {
+		need.Context["iam:PolicyARN"] = form.Get("PolicyArn")
 	}
 	if boundary != "" {
 		need.Context["iam:PermissionsBoundary"] = boundary

@@ -32,6 +32,10 @@ func (g *Gateway) authorize(r *request) error {
 		needs = g.ec2Needs(r)
 	case "iam":
 		needs = g.iamNeeds(r)
+	case "sns":
+		if r.operation == "Publish" {
+			needs[0].Resource = r.form.Get("TopicArn")
+		}
 	case "monitoring":
 		needs[0].Action = "cloudwatch:" + r.operation
 	case "kms":

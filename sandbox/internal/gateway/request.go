@@ -21,6 +21,7 @@ type request struct {
 	form               url.Values // of the query protocol
 	caller             awsapi.Caller
 	service, operation string
+	modelID            string      // in a path of Bedrock
 	failQuery          func(error) // set when Trino calls for an Athena query
 }
 
@@ -60,6 +61,8 @@ func (g *Gateway) identify(raw *http.Request, body []byte) *request {
 		r.operation = schedulerVerbs[raw.Method] + "Schedule"
 	case r.service == "bedrock" && raw.URL.Path == loggingPath:
 		r.operation = loggingVerbs[raw.Method] + "ModelInvocationLoggingConfiguration"
+	case r.service == "bedrock":
+		r.operation, r.modelID = modelRoute(raw)
 	default:
 		r.form, _ = url.ParseQuery(string(body)) // Another protocol leaves the operation unnamed.
 		r.operation = r.form.Get("Action")

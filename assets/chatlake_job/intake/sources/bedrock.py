@@ -5,12 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import filterfalse
 
 from ..converters import Values
 from ..fields import as_object, look_up
 from ..files import OpenFile, Record
 from .calls import CALL_SOURCE, FAILED, call_columns, reply_columns, without_text
 
+# The job tags its own calls to a model with this, since Bedrock logs them like any other.
+OWN_CALL_TAG = "chatlake"
 BODY_FILE = re.compile(r"(?:(\d{4}/\d\d/\d\d)/\d\d/)?data/([^/]*_(input|output)\.json(?:\.gz)?)\Z")
 # Their requests have a prompt or a text too.
 NO_CHAT_MODEL = re.compile(r"embed|image|canvas|stab|rerank|reel|luma|video", re.IGNORECASE)
@@ -23,7 +26,7 @@ NO_CHAT_KEYS = {
 def _unpack(file: OpenFile, records: Iterator[Record]) -> Iterator[Record]:
     """A body's file becomes one record, whose id is the name by which its call refers to it."""
     if not (body_file := BODY_FILE.search(file.name)):
-        yield from records
+        yield from filterfalse(_is_own_call, records)
         return
     day, name, side = body_file.groups()
     # The body of a streamed response is an array of chunks.
@@ -34,6 +37,10 @@ def _unpack(file: OpenFile, records: Iterator[Record]) -> Iterator[Record]:
         body = chunks[0].values if len(chunks) == 1 else [chunk.values for chunk in chunks]
         values = {"requestId": name, "timestamp": day or "1970-01-01"}
         yield Record(1, {**values, side: {f"{side}BodyJson": body}}, chunks[0].size)
+
+
+def _is_own_call(record: Record) -> bool:
+    return isinstance(look_up(record.values, *_tags(OWN_CALL_TAG))[1], str)
 
 
 def _convert(record: Values) -> Iterator[Values]:

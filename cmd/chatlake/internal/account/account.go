@@ -10,6 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	"github.com/aws/aws-sdk-go-v2/service/athena"
+	"github.com/aws/aws-sdk-go-v2/service/bedrock"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	"github.com/aws/aws-sdk-go-v2/service/emrserverless"
@@ -30,6 +31,7 @@ type Account struct {
 	Region string
 
 	Athena        *athena.Client
+	Bedrock       *bedrock.Client
 	EC2           *ec2.Client
 	EMR           *emrserverless.Client
 	IAM           *iam.Client
@@ -57,7 +59,8 @@ func SignIn(ctx context.Context, settings awsconfig.Settings) (*Account, error) 
 		EMR: emrserverless.NewFromConfig(at("emrserverless")), IAM: iam.NewFromConfig(at("iam")),
 		KMS: kms.NewFromConfig(at("kms")), LakeFormation: lakeformation.NewFromConfig(at("lakeformation")),
 		Quotas: servicequotas.NewFromConfig(at("servicequotas")), S3: s3.NewFromConfig(base, settings.S3Options),
-		STS: sts.NewFromConfig(at("sts")),
+		STS:     sts.NewFromConfig(at("sts")),
+		Bedrock: bedrock.NewFromConfig(at("bedrock"), func(o *bedrock.Options) { o.AuthSchemePreference = []string{"sigv4"} }),
 	}
 	identity, err := a.STS.GetCallerIdentity(ctx, nil)
 	if err == nil {

@@ -48,7 +48,7 @@ type check struct {
 }
 
 func (d Doctor) checks() []check {
-	return slices.Concat(d.accountChecks(), d.networkChecks(), d.dataChecks())
+	return slices.Concat(d.accountChecks(), d.networkChecks(), d.dataChecks(), d.modelChecks())
 }
 
 // Examine runs the checks in turn. One that cannot be made does not stop the others.

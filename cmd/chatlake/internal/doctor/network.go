@@ -137,13 +137,9 @@ func wayOut(subnet string, routes []types.Route) (Finding, error) {
 	i := slices.IndexFunc(routes, func(route types.Route) bool {
 		return aws.ToString(route.DestinationCidrBlock) == "0.0.0.0/0" && route.State != types.RouteStateBlackhole
 	})
-	switch {
-	case i < 0:
-		return Warning.because("%s has no working route to the internet.", subnet).
-			advise("Add a route through a NAT gateway. Without one, the job needs VPC endpoints for S3 and Glue, and can download nothing.")
-	case strings.HasPrefix(aws.ToString(routes[i].GatewayId), "igw-"):
-		return Warning.because("%s is a public subnet, from which workers might not reach Glue or the internet.", subnet).
-			advise("Use private subnets that have a route through a NAT gateway.")
+	if i < 0 {
+		return Problem.because("%s has no working route to the internet, which the job needs to fetch its packages and models.", subnet).
+			advise("Add a route through a NAT gateway, or set network to none.")
 	}
 	return ok("%s is in a supported zone, and has a route to the internet.", subnet)
 }

@@ -24,7 +24,7 @@ func BenchmarkLargeLake(b *testing.B) {
 				used := page.CPUSeconds()
 				totals["load-cpu-s"] += used
 				for _, step := range []string{"topic=3", "from=2025-03-08", "org=org_7"} {
-					page.Strings(`new Promise(done => { addEventListener("hashchange", () => done([])); location.hash = "` + step + `"; })`)
+					page.Strings(`new Promise(done => { addEventListener("popstate", () => done([])); location.hash = "` + step + `"; })`)
 					page.Do()
 					choice, _, _ := strings.Cut(step, "=")
 					before := used

@@ -41,9 +41,13 @@ func chat(topic any, id, organization string, signal any, question, reply string
 }
 
 func gap(topic int, state, since, signal string, rate float64, before any, people int) report.Row {
+	first, last := since, "2025-04-04"
+	if state == "fixed" {
+		first, last = "2025-03-01", "2025-03-19"
+	}
 	return report.Row{
 		"topic_id": topic, "state": state, "since": since, "signal": signal,
-		"rate": rate, "rate_before": before, "usual_rate": 0.04, "people": people,
+		"rate": rate, "rate_before": before, "usual_rate": 0.04, "people": people, "first_day": first, "last_day": last,
 	}
 }
 
@@ -55,7 +59,7 @@ func example() report.Report {
 		Results: map[string]report.Result{
 			"topics": rows(
 				report.Row{"topic_id": 1, "label": "Invoices"},
-				report.Row{"topic_id": 2, "label": "Refunds"},
+				report.Row{"topic_id": 2, "label": "Refunds", "merged_ids": "7"},
 				report.Row{"topic_id": 3, "label": "Single sign-on"},
 				report.Row{"topic_id": 4, "label": "Passkeys"},
 				report.Row{"topic_id": 5, "label": "Fax"},
@@ -65,13 +69,24 @@ func example() report.Report {
 				gap(2, "new", "2025-03-26", "unanswered", 0.52, 0.2, 18),
 				gap(1, "fixed", "2025-03-20", "unanswered", 0.05, 0.3, 1),
 			),
-			"gap-questions": rows(report.Row{"topic_id": 3, "question": "Can we sign in with Okta?"}),
+			"gap-questions": rows(
+				report.Row{"topic_id": 3, "chats": 90, "question": "Can we sign in with Okta?"},
+				report.Row{"topic_id": 3, "chats": 50, "question": "Where is the SAML certificate?"},
+			),
+			"briefs": rows(report.Row{
+				"topic_id": 3, "model": "a-model", "want": "To sign in with Okta.", "failure": "It does not know.", "fix": "Write a guide.",
+			}),
+			"breakdown": rows(
+				report.Row{"topic_id": 3, "field": "language", "value": "de", "chats": 100, "failing": 95, "others_percent": 60, "stands_out": true},
+				report.Row{"topic_id": 3, "field": "language", "value": "en", "chats": 75, "failing": 45, "others_percent": 95, "stands_out": false},
+			),
 			"counts": rows(
 				counts("org_a", "Acme", daily(0, "1", 20, 1), daily(0, "3", 4, 3), daily(28, "4", 8, 0), fmt.Sprintf("%d,5,3,3", firstDay)),
 				counts("org_b", "Bolt", daily(0, "1", 10, 1), daily(0, "2", 4, 2), daily(0, "3", 1, 1), daily(0, "9", 1, 0)),
 				counts(nil, nil, daily(0, "", 1, 0)),
 			),
 			"examples": rows(
+				chat(1, "chat_11", "org_a", nil, "Where do I find my receipt?", "Under Billing."),
 				chat(3, "chat_31", "org_a", "unanswered", "How do I set up SAML with Okta?", "I don't have information about that."),
 				chat(3, "chat_32", "org_b", nil, "Is SSO in my plan?", "Yes, in every paid plan."),
 			),
@@ -98,7 +113,7 @@ func example() report.Report {
 	}
 }
 
-// largeLake has 500 topics, 20 gaps, 5,000 organizations, and five examples of the full length for each topic.
+// largeLake has 500 topics, 20 gaps, 5,000 organizations, and as many examples as a page holds, at full length.
 func largeLake(cellsEach int) report.Report {
 	content := example()
 	var topics, gaps, organizations, examples []report.Row

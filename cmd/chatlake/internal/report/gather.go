@@ -23,6 +23,7 @@ const (
 	// These name the queries that quote chats.
 	examples     = "examples"
 	gapQuestions = "gap-questions"
+	briefs       = "briefs"
 )
 
 //go:embed sql/*.sql
@@ -41,6 +42,7 @@ func Gather(ctx context.Context, client athena.Client, withExamples bool) (map[s
 	if !withExamples {
 		delete(queries, examples)
 		delete(queries, gapQuestions)
+		delete(queries, briefs)
 		results[examples] = Result{Missing: "It was written with --no-examples."}
 	}
 
@@ -64,6 +66,8 @@ func Gather(ctx context.Context, client athena.Client, withExamples bool) (map[s
 	err = group.Wait()
 	// A page without examples says that it holds nobody's text, and a rejected row's reason can quote a chat.
 	if len(results[examples].Rows) == 0 {
+		delete(results, gapQuestions)
+		delete(results, briefs)
 		dropQuotations(results)
 	}
 	return results, err
@@ -87,7 +91,7 @@ func allQueries() (map[string]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		queries[strings.TrimSuffix(entry.Name(), ".sql")] = string(sql)
+		queries[strings.TrimSuffix(entry.Name(), ".sql")] = savedquery.Expand(string(sql))
 	}
 	return queries, nil
 }

@@ -88,7 +88,7 @@ func TestTheAnalystsWorkgroupNeverRunsAQueryOnChats(t *testing.T) {
 	results, err := gather(t, assets.Analysts, `chat_\w+|gap_questions|messages|users|organizations|rejected_rows`, "this must not run")
 	require.NoError(t, err)
 	assert.Contains(t, results["examples"].Missing, "does not allow reading")
-	assert.Contains(t, results["gap-questions"].Missing, "does not allow reading")
+	assert.Contains(t, results["breakdown"].Missing, "does not allow reading")
 	assert.Empty(t, results["counts"].Missing)
 	assert.Empty(t, results["gaps"].Missing)
 }

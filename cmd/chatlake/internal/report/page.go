@@ -27,11 +27,11 @@ var page = template.Must(template.New("page.html").Funcs(template.FuncMap{
 
 // Write writes the page.
 func (r Report) Write(w io.Writer) error {
-	script, err := bundle("uPlot.min.js", "web/format.js", "web/lib/*.js", "web/sections/*.js", "web/main.js")
+	script, err := bundle("web/format.js", "web/dom.js", "web/lake.js", "web/lib/*.js", "web/sections/*.js", "web/main.js")
 	if err != nil {
 		return err
 	}
-	style, err := bundle("uPlot.min.css", "web/page.css")
+	style, err := bundle("web/page.css")
 	if err != nil {
 		return err
 	}
@@ -47,20 +47,17 @@ func (r Report) Write(w io.Writer) error {
 	})
 }
 
-// bundle joins a file of the chart library and our own files, those of each pattern in the order of their names.
-func bundle(library string, patterns ...string) (string, error) {
-	text, err := uPlot(library)
-	if err != nil {
-		return "", err
-	}
-	parts := []string{string(text)}
+// bundle joins the files, those of each pattern in the order of their names.
+func bundle(patterns ...string) (string, error) {
+	var parts []string
 	for _, pattern := range patterns {
 		names, err := fs.Glob(web, pattern)
 		if err != nil {
 			return "", err
 		}
 		for _, name := range names {
-			if text, err = web.ReadFile(name); err != nil {
+			text, err := web.ReadFile(name)
+			if err != nil {
 				return "", err
 			}
 			parts = append(parts, string(text))

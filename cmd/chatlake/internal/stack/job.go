@@ -2,16 +2,17 @@ package stack
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/emrserverless/types"
 
 	"chatlake/internal/emrruns"
 )
 
-// Job is the stack's job, as the last update started it.
+// Job is the stack's job, as the last successful update started it.
 type Job struct {
 	emrruns.Request
 	// SummaryURI is where each run writes its summary, as emrruns.SummaryURI takes it.
@@ -20,30 +21,36 @@ type Job struct {
 	WarehouseURI, ErasuresURI string
 }
 
-// Job reads the state, since EMR does not say which of its runs has the present code and settings.
-func (s Selector) Job(ctx context.Context) (Job, error) {
-	var state struct {
-		Deployment struct {
-			Resources []struct {
-				URN, Type string
-				Outputs   json.RawMessage
-			}
-		}
+// Job copies the request of the run that the output jobRunId names.
+func (s *Stack) Job(ctx context.Context) (Job, error) {
+	if s.JobRunID == "" || s.WarehouseURI == "" {
+		return Job{}, errors.New("no update of this release has run the job yet: run pulumi up first")
 	}
-	if err := s.pulumi(ctx, &state, "stack", "export"); err != nil {
-		return Job{}, err
+	run, err := s.Application().Run(ctx, s.JobRunID)
+	if err != nil {
+		return Job{}, fmt.Errorf("%w\nIf the last update failed, finish it with pulumi up", err)
 	}
-	var job Job
-	for _, resource := range state.Deployment.Resources {
-		isRun := resource.Type == "chatlake:index:JobRun" && strings.HasSuffix(resource.URN, "::spark")
-		if len(resource.Outputs) > 0 && (isRun || resource.Type == "chatlake:lake:Lake") {
-			if err := json.Unmarshal(resource.Outputs, &job); err != nil {
-				return Job{}, fmt.Errorf("reading %s in the stack's state: %w", resource.URN, err)
-			}
-		}
+	driver, isSpark := run.JobDriver.(*types.JobDriverMemberSparkSubmit)
+	if !isSpark {
+		return Job{}, fmt.Errorf("run %s is no Spark job", s.JobRunID)
 	}
-	if job.WarehouseURI == "" || !slices.Contains(job.Arguments, "--erasures="+job.ErasuresURI) {
-		return Job{}, errors.New("the stack's job does not read a list of erased ids yet: run pulumi up with this release first")
+	name, _, _ := strings.Cut(aws.ToString(run.Name), "-up-")
+	job := Job{WarehouseURI: s.WarehouseURI, Request: emrruns.Request{
+		Name: name, ExecutionRoleARN: aws.ToString(run.ExecutionRole), Tags: run.Tags,
+		EntryPoint: aws.ToString(driver.Value.EntryPoint), Arguments: driver.Value.EntryPointArguments,
+		SparkSubmitParameters: aws.ToString(driver.Value.SparkSubmitParameters), TimeoutMinutes: int(aws.ToInt64(run.ExecutionTimeoutMinutes)),
+	}}
+	if job.SummaryURI, job.ErasuresURI = job.flag("--summary"), job.flag("--erasures"); job.ErasuresURI == "" {
+		return Job{}, errors.New("the stack's job reads no list of erased ids")
 	}
 	return job, nil
+}
+
+func (j Job) flag(name string) string {
+	for _, argument := range j.Arguments {
+		if value, found := strings.CutPrefix(argument, name+"="); found {
+			return value
+		}
+	}
+	return ""
 }

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
+
+	"chatlake/assets"
+	"chatlake/infra/names"
 )
 
 // Outputs are those of the stack's outputs that the command uses.
@@ -17,6 +19,7 @@ type Outputs struct {
 	ApplicationID string `json:"applicationId"`
 	JobRunID      string `json:"jobRunId"`
 	LogsURI       string `json:"logsUri"`
+	WarehouseURI  string `json:"warehouseUri"`
 	RawURI        string `json:"rawUri"`
 }
 
@@ -52,8 +55,8 @@ func (s Selector) outputsFromState(ctx context.Context) (Outputs, error) {
 	var state struct {
 		Deployment struct {
 			Resources []struct {
-				URN, Type string
-				Outputs   map[string]any
+				Type    string
+				Outputs map[string]any
 			}
 		}
 	}
@@ -73,7 +76,7 @@ func (s Selector) outputsFromState(ctx context.Context) (Outputs, error) {
 		case "chatlake:index:ApplicationSettings":
 			o.ApplicationID, o.LogsURI = output("applicationId"), output("logUri")
 		case "chatlake:athena:Workgroup":
-			if parsed, err := arn.Parse(output("arn")); err == nil && strings.HasSuffix(resource.URN, "::queries") {
+			if parsed, err := arn.Parse(output("arn")); err == nil && names.ReadersOf(output("name")) == assets.Owners {
 				o.Workgroup, o.Region = output("name"), parsed.Region
 			}
 		}

@@ -55,7 +55,7 @@ func (t *Trial) queryAsAnalyst(ctx context.Context) (_ string, err error) {
 	api := awsathena.New(t.Athena.Options(), func(o *awsathena.Options) {
 		o.Credentials = aws.NewCredentialsCache(stscreds.NewAssumeRoleProvider(t.STS, *created.Role.Arn))
 	})
-	return "The analysts' policy reads the word counts, and not the chats.",
+	return "The analysts' policy reads the counts of topics, and not the chats.",
 		checkAnalyst(ctx, athena.Client{API: api, Workgroup: t.first.AnalystWorkgroup, Database: names.Database(t.Stack)})
 }
 
@@ -67,14 +67,14 @@ func checkAnalyst(ctx context.Context, analyst athena.Client) error {
 
 	started := time.Now()
 	err := awsretry.Poll(ctx, func() (bool, error) {
-		err := read("word_counts_global")
+		err := read("topics_by_day")
 		if athena.IsDenied(err) && time.Since(started) < iamDelay {
 			return false, nil
 		}
 		return true, err
 	})
 	if err != nil {
-		return fmt.Errorf("reading the word counts: %w", err)
+		return fmt.Errorf("reading the counts of topics: %w", err)
 	}
 	switch err := read(chats); {
 	case err == nil:

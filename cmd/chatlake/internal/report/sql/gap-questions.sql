@@ -1,2 +1,3 @@
-SELECT topic_id, substr(question, 1, 2000) AS question
+SELECT topic_id, chats, substr(question, 1, 2000) AS question
 FROM gap_questions
+ORDER BY topic_id, place

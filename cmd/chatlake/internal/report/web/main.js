@@ -1,33 +1,34 @@
 // Draws the page, and draws it again whenever its address changes.
 
-// The choices that belong to an open finding.
-const CLOSED = { topic: null, affected: null, "affected-sort": null };
-
 const showInControls = createControls();
-let drawn = { view: null, address: null };
 
 function draw() {
-  // Opening or closing a finding leaves the page under it alone, with its scroll position and focus.
-  const address = addressWith(CLOSED);
-  if (address !== drawn.address) {
-    const focused = document.activeElement;
-    drawn = { view: currentView(), address };
-    showInControls(drawn.view);
-    drawSections(drawn.view);
-    if (!focused.isConnected) (byId(focused.id) ?? byId("organization"))?.focus();
+  const focused = document.activeElement;
+  const view = currentView();
+  const topic = chosen("topic") === NO_TOPIC.id ? NO_TOPIC : TOPICS.get(chosen("topic"));
+  showInControls(view);
+  drawHeader(view, topic);
+  document.body.classList.toggle("has-topic", Boolean(topic));
+  fill(byId("detail"), topic && detailOf(topic, view));
+  drawSections(topic ? null : view);
+  if (!focused.isConnected) {
+    const next = byId(history.state?.focus ?? focused.id) ?? byId("detail-title") ?? byId("title");
+    next.focus({ preventScroll: true });
   }
-  drawHeader(drawn.view);
-  drawDetail(drawn.view);
+  scrollTo(0, history.state?.scroll ?? 0);
 }
 
+history.scrollRestoration = "manual";
 addEventListener("popstate", draw);
-addEventListener("remembered", () => (drawn.address = addressWith(CLOSED)));
-
-const dialog = byId("detail");
-dialog.addEventListener("close", () => {
-  if (!dialog.open && chosen("topic") !== null) go(CLOSED);
+addEventListener("keydown", ({ key, target }) => {
+  if (key === "Escape" && chosen("topic") !== null && target.tagName !== "INPUT") closeTopic();
 });
-// A click on the backdrop is one on the dialog itself.
-dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
+// A double click's second half would land on whatever the first has brought up.
+addEventListener("click", (event) => {
+  if (event.detail > 1 && event.timeStamp - steppedAt < DOUBLE_CLICK_MS) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+}, { capture: true });
 
 draw();

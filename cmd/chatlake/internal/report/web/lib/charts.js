@@ -1,10 +1,9 @@
-// Charts of chats over time, drawn by uPlot.
+// Bar charts of chats over time, as SVG. Each bar is one unit wide, and the picture is stretched to fit.
 
-const MOST_BARS = 400;
+const MOST_BARS = 200;
 const MOST_SPARKLINE_BARS = 60;
-const color = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
 
-// periods sums cells over equal runs of days, of which the last ends on the view's last day.
+// periods sums cells over equal runs of days, of which the last ends on the span's last day.
 function periods(cells, { from, to }, length) {
   const count = Math.ceil((to - from + 1) / length);
   const sums = tally(between(cells, from, to), (cell) => count - 1 - Math.floor((to - cell.day) / length));
@@ -14,69 +13,52 @@ function periods(cells, { from, to }, length) {
   });
 }
 
-const barsOf = (name) => ({ fill: color(name), width: 0, points: { show: false }, paths: uPlot.paths.bars({ size: [0.78, 40, 1] }) });
-
+// A kind of chart gives each period's two heights. The part lies over the whole.
 const countsOf = (signal) => ({
-  signal,
-  values: [(period) => period.chats, (period) => period[signal.count]],
-  series: () => [barsOf("chats"), barsOf("bad")],
-  steps: [0, 1, 2, 3, 4, 5, 6, 7, 8].flatMap((power) => [1, 2, 5].map((step) => step * 10 ** power)),
-  format: number,
+  signal, format: number, whole: (period) => period[signal.among], part: (period) => period[signal.count],
+  legend: [signal.title, `Other ${signal.noun}s`],
 });
-const sharesOf = (signal) => ({
-  signal,
-  values: [(period) => (period[signal.among] ? rateOf(period, signal) : null)],
-  series: () => [{ stroke: color("bad"), width: 2, points: { size: 5, fill: color("bad") } }],
-  steps: [0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 0.5],
-  format: percent,
-});
+const sharesOf = (signal) => ({ signal, format: percent, whole: () => 0, part: (period) => rateOf(period, signal) });
 
-// plot draws once the element has a size, and frees the chart when the element leaves the page.
-function plot(element, points, kind, options) {
-  const data = [points.map((_, i) => i), ...kind.values.map((value) => points.map(value))];
-  let chart;
-  new ResizeObserver(([{ contentRect: { width, height } }]) => {
-    chart?.destroy();
-    chart = width > 0 ? new uPlot({
-      width, height, legend: { show: false }, cursor: { show: false }, select: { show: false },
-      scales: { x: { time: false, range: [-0.5, points.length - 0.5] }, y: { range: (_, least, most) => [0, most * 1.05 || 1] } },
-      series: [{}, ...kind.series()],
-      ...options,
-    }, data, element) : null;
-  }).observe(element);
-  return element;
+// roundedUp gives an axis's top, whose half is a round number too.
+function roundedUp(value, least) {
+  const power = 10 ** Math.floor(Math.log10(Math.max(value, least)));
+  return [1, 2, 4, 6, 8, 10].map((step) => step * power).find((top) => top >= Math.max(value, least) - 1e-9);
 }
 
-function sparkline(cells, view, signal) {
-  const length = Math.ceil((view.to - view.from + 1) / MOST_SPARKLINE_BARS);
-  const options = { axes: [{ show: false }, { show: false }], padding: [0, 0, 0, 0] };
+function bars(points, kind, top) {
+  const path = (name, height) => svg("path", {
+    class: name,
+    d: points.map((period, i) => (height(period) > 0 ? `M${i + 0.1} 1v${-Math.max(height(period) / top, 0.02).toFixed(3)}h.8V1z` : "")).join(""),
+  });
+  // A day that had chats keeps a stub, so that it differs from a day that had none.
+  const whole = (period) => kind.whole(period) || (period[kind.signal.among] && top / 100);
+  return svg("svg", { viewBox: `0 0 ${points.length} 1`, preserveAspectRatio: "none", "aria-hidden": "true" },
+    path("whole", whole), path("part", kind.part));
+}
+
+const highest = (points, kind) => points.reduce((most, period) => Math.max(most, kind.whole(period), kind.part(period)), 0);
+
+function sparkline(cells, span, signal) {
+  const length = Math.ceil((span.to - span.from + 1) / MOST_SPARKLINE_BARS);
   // A first period that is cut short would look like a dip.
-  const whole = periods(cells, view, length).filter((period) => period.to - period.from + 1 === length);
-  return plot(el("div.sparkline", { "aria-hidden": "true" }), whole, countsOf(signal), options);
-}
-
-function axesOf(points, kind) {
-  const shared = { stroke: color("muted"), font: `12px ${getComputedStyle(document.body).fontFamily}`, ticks: { show: false } };
-  const dates = (_, places) => places.map((i) => (points[i] ? shortDate(points[i].from) : ""));
-  return [
-    { ...shared, size: 26, space: 70, grid: { show: false }, incrs: [1, 2, 7, 14, 28, 56, 112, 364, 3640, 364_000], values: dates },
-    { ...shared, size: 50, space: 32, grid: { stroke: color("line"), width: 1 }, incrs: kind.steps, values: (_, marks) => marks.map(kind.format) },
-  ];
+  const points = periods(cells, span, length).filter((period) => period.to - period.from + 1 === length);
+  return el("div.sparkline", bars(points, countsOf(signal), highest(points, countsOf(signal)) || 1));
 }
 
 function describe(period, signal) {
-  const share = percent(rateOf(period, signal)) + (signal.among === "rated" ? ` of ${chatsAmong(period, signal)}` : "");
-  const counts = period.chats
-    ? `${plural(period.chats, "chat")}, ${number(period[signal.count])} ${signal.words} (${share})`
-    : "no chats";
+  const share = percent(rateOf(period, signal)) + (signal.among === "chats" ? "" : ` of ${chatsAmong(period, signal)}`);
+  const counts = period.chats ? `${plural(period.chats, "chat")}, ${number(period[signal.count])} ${signal.words} (${share})` : "no chats";
   return `${dateRange(period.from, period.to)}: ${counts}`;
 }
 
 // trendChart is a slider over the days, so that a pointer, a finger, the arrow keys and a screen reader all read them.
-function trendChart(title, cells, view, kind) {
-  const length = view.to - view.from < MOST_BARS ? 1 : 7;
-  const points = periods(cells, view, length);
-  const heading = `${title} by ${length === 1 ? "day" : "week"}`;
+function trendChart(title, cells, span, kind) {
+  const days = span.to - span.from + 1;
+  const length = days <= MOST_BARS ? 1 : WEEK * Math.ceil(days / WEEK / MOST_BARS);
+  const points = periods(cells, span, length);
+  const heading = `${title} by ${length === 1 ? "day" : length === WEEK ? "week" : `${length / WEEK} weeks`}`;
+  const top = roundedUp(highest(points, kind), kind.legend ? 2 : 0.02);
   const readout = el("p.readout", { "aria-hidden": "true" });
   const marker = el("div.marker");
   let current;
@@ -89,8 +71,8 @@ function trendChart(title, cells, view, kind) {
     Object.assign(marker.style, { left: `${(100 * current) / points.length}%`, width: `${100 / points.length}%` });
   }
   function point(event) {
-    const area = marker.parentElement?.getBoundingClientRect();
-    if (area) select(Math.floor(((event.clientX - area.left) / area.width) * points.length));
+    const area = slider.getBoundingClientRect();
+    select(Math.floor(((event.clientX - area.left) / area.width) * points.length));
   }
   function press(event) {
     const step = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1, PageDown: -7, PageUp: 7, Home: -Infinity, End: Infinity }[event.key];
@@ -99,13 +81,18 @@ function trendChart(title, cells, view, kind) {
     select(current + step);
   }
 
-  const slider = el("div.chart", {
+  const slider = el("div.plot", {
     role: "slider", tabindex: 0, "aria-label": heading, "aria-valuemin": 0, "aria-valuemax": points.length - 1,
     onpointermove: point, onpointerdown: point, onkeydown: press,
-  });
-  plot(slider, points, kind, { axes: axesOf(points, kind), padding: [8, 18, 0, 0], hooks: { init: [(chart) => chart.over.append(marker)] } });
-  select(points.length - 1);
-  return el("figure.trend", el("figcaption", el("h3", heading), kind.values.length > 1 && legend(kind.signal)), readout, slider);
+  }, bars(points, kind, top), marker);
+  select(points.findLastIndex((period) => period.chats > 0));
+  const axis = (name, labels) => el(`div.${name}`, { "aria-hidden": "true" }, labels.map((label) => el("span", label)));
+  const dates = new Set([span.from, ...(days > 2 ? [Math.round((span.from + span.to) / 2)] : []), span.to]);
+  return el("figure.trend",
+    el("figcaption", el("h3", heading), kind.legend && axis("legend", kind.legend)), readout,
+    el("div.chart", axis("heights", [top, top / 2, 0].map(kind.format)), slider, axis("dates", [...dates].map(days > 300 ? fullDate : shortDate))));
 }
 
-const legend = (signal) => el("span.legend", { "aria-hidden": "true" }, el("span.signal", signal.title), el("span", "Other chats"));
+const trendCharts = (cells, view, signal) => el("div.halves",
+  el("div.card", trendChart("Chats", cells, view.span, countsOf(signal))),
+  el("div.card", trendChart(`Share ${signal.words}`, cells, view.span, sharesOf(signal))));

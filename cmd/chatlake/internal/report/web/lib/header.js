@@ -1,37 +1,39 @@
-// The page's head: what the figures cover, and the controls that narrow them.
+// The page's head: what the figures cover.
 
-const PRESET_DAYS = [7, 28, 90];
 const OLD_AFTER_DAYS = 7;
 
-function drawHeader(view) {
-  const organizations = [...tally(view.cells, (cell) => cell.organization).values()].filter((row) => row.key);
-  const unnamed = organizations.find((row) => row.key.id === "");
-  const deleted = rowsOf("deleted-chats")[0]?.chats;
-  const future = totalOf(between(view.cells, WRITTEN + 1, Infinity)).chats;
-
-  fill(byId("overview"), CELLS.length > 0 && [
-    figures([
-      [number(view.total.chats), view.total.chats === 1 ? "chat" : "chats"],
-      [percent(rateOf(view.total)), "unanswered"],
-      ...(TOPICS.size ? [[number(view.topics.size), view.topics.size === 1 ? "topic" : "topics"]] : []),
-      plural(organizations.length - (unnamed ? 1 : 0), "organization").split(" "),
-    ]),
-    note([
-      `${dateRange(view.from, view.to)}, in UTC.`,
-      deleted > 0 && !view.narrowed && `Not counted: ${plural(deleted, "deleted chat")}.`,
-      (deleted === undefined || (deleted > 0 && view.narrowed)) && "Deleted chats are not counted.",
-      unnamed && !view.organization && `Without an organization: ${plural(unnamed.chats, "chat")}.`,
-      future > 0 && `Dated in the future, and in no chart: ${plural(future, "chat")}.`,
-    ].filter(Boolean).join(" ")),
-  ]);
+function drawHeader(view, topic) {
+  const scope = [view.organization && [el("bdi.scope", view.organization.name), ", "], `${dateRange(view.from, view.to)}, in UTC.`];
+  fill(byId("overview"), CELLS.length > 0 && (topic ? note(scope) : [overview(view), note(scope, remarks(view))]));
   fill(byId("notices"), notices(view).map((text) => el("p.notice", text)));
+}
+
+function overview(view) {
+  const organizations = new Set(view.cells.map((cell) => cell.organization?.id).filter(Boolean));
+  return figures([
+    plural(view.total.chats, "chat").split(" "),
+    [percent(rateOf(view.total, view.signal)), view.signal.words],
+    ...(TOPICS.size ? [plural(view.topics.size, "topic").split(" ")] : []),
+    ...(view.organization ? [] : [plural(organizations.size, "organization").split(" ")]),
+  ]);
+}
+
+function remarks(view) {
+  const deleted = view.narrowed ? undefined : rowsOf("deleted-chats")[0]?.chats;
+  const unnamed = view.organization ? 0 : totalOf(view.cells.filter((cell) => cell.organization?.id === "")).chats;
+  const strays = view.total.chats - totalOf(between(view.cells, view.span.from, view.span.to)).chats;
+  return [
+    deleted === undefined ? "Deleted chats are not counted." : deleted > 0 && `Not counted: ${plural(deleted, "deleted chat")}.`,
+    unnamed > 0 && `Without an organization: ${plural(unnamed, "chat")}.`,
+    strays > 0 && `Dated in the future or long before the rest, and in no chart: ${plural(strays, "chat")}.`,
+  ].filter(Boolean).map((text) => ` ${text}`);
 }
 
 function notices(view) {
   const unknown = (name, known) => chosen(name) !== null && !known && `The link names the ${name === "org" ? "organization" : name} “${chosen(name)}”, which is not in this report.`;
   const rejected = rowsOf("rejected-rows")[0]?.total;
   return [
-    whyMissing("counts") && `Topics and unanswered chats cannot be shown. ${whyMissing("counts")}`,
+    whyMissing("counts") && `Topics and failed chats cannot be shown. ${whyMissing("counts")}`,
     !whyMissing("counts") && CELLS.length === 0 && "There are no chats yet: the exports have none, or all of them are deleted.",
     CELLS.length > 0 && view.total.chats === 0 && "No chat is from this organization and period.",
     WRITTEN - LAST_DAY > OLD_AFTER_DAYS && `This data is old: the newest chat is from ${fullDate(LAST_DAY)}, ${plural(WRITTEN - LAST_DAY, "day")} before the report was written.`,
@@ -40,37 +42,4 @@ function notices(view) {
     unknown("org", view.organization),
     unknown("topic", chosen("topic") === NO_TOPIC.id || TOPICS.has(chosen("topic"))),
   ].filter(Boolean);
-}
-
-// createControls returns a function that makes the controls show a view.
-function createControls() {
-  const organizations = [...ORGANIZATIONS.values()].sort((a, b) => COLLATOR.compare(a.name, b.name));
-  const presets = [{ from: null, to: null }, ...PRESET_DAYS.map((days) => ({ from: isoOf(LAST_DAY - days + 1), to: isoOf(LAST_DAY) }))];
-  const options = (texts) => texts.map((text) => el("option", text));
-
-  const organization = el("select", { id: "organization", onchange: () => go({ org: organizations[organization.selectedIndex - 1]?.id ?? null }) },
-    options(["All organizations", ...organizations.map(({ name }) => name)]));
-  const period = el("select", { id: "period", onchange: choosePeriod },
-    options(["All days", ...PRESET_DAYS.map((days) => `Newest ${days} days`), "Choose dates"]));
-  const [from, to] = ["from", "to"].map((name) => el("input", {
-    id: name, type: "date", min: isoOf(FIRST_DAY), max: isoOf(LAST_DAY),
-    onchange: ({ target }) => target.validity.valid && go({ [name]: target.value || null }),
-  }));
-  const dates = el("div.dates", el("label", "From", from), el("label", "To", to));
-
-  function choosePeriod() {
-    dates.hidden = period.selectedIndex < presets.length;
-    if (dates.hidden) go(presets[period.selectedIndex]);
-  }
-
-  fill(byId("controls"), CELLS.length > 0 && [el("label", "Organization", organization), el("label", "Period", period), dates, copyLinkButton()]);
-  return (view) => {
-    organization.selectedIndex = organizations.indexOf(view.organization) + 1;
-    // The dates stay as they are while somebody types in them.
-    if (dates.contains(document.activeElement)) return;
-    const preset = presets.findIndex((days) => days.from === chosen("from") && days.to === chosen("to"));
-    period.selectedIndex = preset < 0 ? presets.length : preset;
-    dates.hidden = preset >= 0;
-    [from.value, to.value] = [isoOf(view.from), isoOf(view.to)];
-  };
 }

@@ -8,14 +8,10 @@ const excess = (k, n, p) => k - n * p - 3 * Math.sqrt(n * p * (1 - p) + 1);
 
 const ranked = (rows) => rows.filter((row) => row.excess > 0).sort((a, b) => b.excess - a.excess || a.key.id - b.key.id);
 
-// weekOf is the week that ends on the view's newest chat, and the days before it, whatever the period's start.
-function weekOf(view) {
-  const to = between(view.cells, view.from, view.to).reduce((last, cell) => Math.max(last, cell.day), view.from);
-  const from = to - WEEK + 1;
-  return { from, to, recent: between(view.allDays, from, to), before: between(view.allDays, from - DAYS_BEFORE, from - 1) };
-}
+// weekOf is the last week of the view's period, or all of a shorter period.
+const weekOf = ({ span }) => ({ from: Math.max(span.to - WEEK + 1, span.from), to: span.to });
 
-function risingOf({ recent, before }) {
+function risingOf(recent, before) {
   const [allRecent, allBefore] = [totalOf(recent).chats, totalOf(before).chats];
   const earlier = tally(before, (cell) => cell.topic);
   const rows = [...tally(recent, (cell) => cell.topic).values()].filter((row) => row.key !== NO_TOPIC);

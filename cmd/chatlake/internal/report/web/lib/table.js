@@ -9,7 +9,6 @@ const rowOf = (columns, row) => el("tr", columns.map((column) => cellOf("td", co
 
 const textColumn = (title, text) => ({ title, value: text, cell: (row) => el("bdi", text(row)) });
 const numberColumn = (title, value, format = number) => ({ title, value, cell: (row) => format(value(row)), classes: ["number"] });
-const wideOnly = (column) => ({ ...column, classes: [...(column.classes ?? []), "wide"] });
 
 function plainTable(columns, rows) {
   return el("table",
@@ -17,25 +16,22 @@ function plainTable(columns, rows) {
     el("tbody", rows.map((row) => rowOf(columns, row))));
 }
 
-// Search ignores case and accents.
-const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-
-// browsableTable can be searched and sorted. It keeps both in the address, under its name.
-// An order is a column's title, with a minus before it for descending.
-function browsableTable({ name, noun, columns, rows, order, textOf }) {
+// browsableTable can be searched and sorted. It keeps both in the address under its name, and also its length.
+// An order is a column's title, with a minus before it for descending. A row also matches by one of its quotations.
+function browsableTable({ name, noun, columns, rows, order, textOf, quotationsOf = () => [] }) {
   const sortable = (by) => columns.find((column) => column.value && column.title === by?.replace(/^-/, ""));
   if (sortable(chosen(`${name}-sort`))) order = chosen(`${name}-sort`);
-  let shown = FIRST_ROWS;
+  const shown = () => Math.max(Number(chosen(`${name}-rows`)) || 0, FIRST_ROWS);
 
   const search = el("input", {
     type: "search", placeholder: `Search ${noun}s`, "aria-label": `Search ${noun}s`, value: chosen(name),
-    oninput: () => update({ [name]: search.value || null }),
+    oninput: () => update({ [name]: search.value || null, [`${name}-rows`]: null }),
   });
   const headings = columns.map((column) => cellOf("th", column, { scope: "col" },
     column.value ? el("button", { type: "button", onclick: () => sortBy(column) }, column.title) : column.title));
   const body = el("tbody");
   const status = el("span.note", { role: "status" });
-  const more = el("button.more", { type: "button", onclick: showMore }, "Show more");
+  const more = el("button.action.more", { type: "button", onclick: showMore }, "Show more");
 
   function sortBy(column) {
     const [first, second] = column.classes?.includes("number") ? [`-${column.title}`, column.title] : [column.title, `-${column.title}`];
@@ -43,29 +39,32 @@ function browsableTable({ name, noun, columns, rows, order, textOf }) {
     update({ [`${name}-sort`]: order });
   }
   function showMore() {
-    const next = shown;
-    shown += MORE_ROWS;
-    draw();
+    const next = shown();
+    update({ [`${name}-rows`]: next + MORE_ROWS });
     body.rows[next].querySelector("a")?.focus();
   }
   function update(changes) {
     remember(changes);
-    shown = FIRST_ROWS;
     draw();
   }
   function draw() {
-    const words = folded(search.value).split(/\s+/).filter(Boolean);
-    const found = rows.filter((row) => words.every((word) => folded(textOf(row)).includes(word)));
+    const matches = matcher(search.value);
+    const quotations = new Map(rows.filter((row) => !matches(textOf(row))).map((row) => [row, quotationsOf(row).find(matches)]));
+    const found = rows.filter((row) => !quotations.has(row) || quotations.get(row));
     const [column, sign] = [sortable(order), order.startsWith("-") ? -1 : 1];
     const compare = (a, b) => (typeof a === "string" ? COLLATOR.compare(a, b) : a - b);
-    found.sort((a, b) => sign * compare(column.value(a), column.value(b)) || b.chats - a.chats);
+    found.sort((a, b) => quotations.has(a) - quotations.has(b) || sign * compare(column.value(a), column.value(b)) || b.chats - a.chats);
 
     headings.forEach((heading) => heading.removeAttribute("aria-sort"));
     headings[columns.indexOf(column)].setAttribute("aria-sort", sign < 0 ? "descending" : "ascending");
-    fill(body, found.slice(0, shown).map((row) => rowOf(columns, row)));
-    const visible = Math.min(shown, found.length);
-    status.textContent = visible < rows.length ? `Showing ${number(visible)} of ${plural(rows.length, "row")}` : "";
-    more.hidden = found.length <= shown;
+    fill(body, found.slice(0, shown()).map((row) => {
+      const drawn = rowOf(columns, row);
+      if (quotations.has(row)) drawn.cells[0].append(el("p.asked", el("q", { dir: "auto" }, quotations.get(row))));
+      return drawn;
+    }));
+    more.hidden = found.length <= shown();
+    const count = search.value.trim() ? matchesInWords(found.length, rows.length, noun) : !more.hidden && plural(rows.length, noun);
+    fill(status, count, !more.hidden && `; the first ${number(shown())} are shown`);
   }
 
   draw();
@@ -81,8 +80,8 @@ function countColumns(rows, signal) {
   return [
     { title: "", classes: ["wide", "bars"], cell: (row) => bar(row.chats / most, { part: row[signal.count] / most }) },
     numberColumn("Chats", (row) => row.chats),
-    wideOnly(numberColumn(signal.title, (row) => row[signal.count])),
-    numberColumn(signal.among === "rated" ? "Share of rated" : `Share ${signal.words}`, (row) => rateOf(row, signal), percent),
+    numberColumn(signal.title, (row) => row[signal.count]),
+    numberColumn(signal.among === "chats" ? "Share" : `Share of ${signal.among}`, (row) => rateOf(row, signal), percent),
   ];
 }
 
@@ -90,7 +89,7 @@ function organizationTable(name, cells, signal) {
   const rows = [...tally(cells, (cell) => cell.organization).values()].filter((row) => row.key);
   const nameColumn = {
     title: "Organization", value: (row) => row.key.name,
-    cell: (row) => link("", { org: row.key.id }, el("bdi", row.key.name)),
+    cell: (row) => link("", { id: `${name}-of-${row.key.id}` }, choiceOfOrganization(row.key.id), el("bdi", row.key.name)),
   };
   return browsableTable({
     name, noun: "organization", rows, order: `-${signal.title}`,

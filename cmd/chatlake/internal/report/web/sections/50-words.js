@@ -3,7 +3,8 @@ section("words", "Word counts", (view) => {
   const rows = organization
     ? rowsOf("organization-words").filter((row) => (row.organization_id ?? "") === organization.id)
     : rowsOf("role-words");
-  if (rowsOf("role-words").length === 0) return null;
+  // The file has the words of all days only.
+  if (rowsOf("role-words").length === 0 || view.hasPeriod) return null;
 
   const titles = new Map([["user", "Users write most"], ["assistant", "The assistant writes most"]]);
 

@@ -1,5 +1,5 @@
-// Package digest makes the short hashes that decide when the job runs.
-package digest
+// Package fingerprint makes the short hashes that decide when the job runs.
+package fingerprint
 
 import (
 	"crypto/sha256"

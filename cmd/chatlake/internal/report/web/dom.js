@@ -13,11 +13,17 @@ function el(selector, ...content) {
   return fill(element, content);
 }
 
+function svg(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  return fill(element, children);
+}
+
 // fill replaces an element's children, and skips those that a condition left empty.
 function fill(element, ...content) {
   const children = document.createDocumentFragment();
   for (const child of content.flat(Infinity)) {
-    if (child != null && child !== false) children.append(child);
+    if (child != null && child !== false && child !== "") children.append(child);
   }
   element.replaceChildren(children);
   return element;
