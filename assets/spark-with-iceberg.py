@@ -1,4 +1,4 @@
-"""Turns exports of assistant conversations into Iceberg tables. docs/contributing.md explains the stages.
+"""Turns exports of assistant conversations into Iceberg tables.
 
 files -> records -> chat_conversations -> messages -> word counts, topics -> summary, lineage
    intake        sync                  derive                             publish

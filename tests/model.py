@@ -1,4 +1,4 @@
-"""The rules of docs/tables.md and docs/your-data.md in plain Python, without the job's shortcuts."""
+"""The rules for words and rows in plain Python, without the job's shortcuts."""
 
 import json
 import unicodedata

@@ -83,7 +83,7 @@ def test_the_next_run_writes_only_what_was_interrupted(job, monkeypatch, table):
     assert bool(job.files_read) == (table in SYNCED)
     after = job.snapshots()
     for once in (*SYNCED[:3], *LOADED, *COUNTED):
-        assert len(after[once]) == len(before[once]) + 1, once
+        assert len(set(after[once]) - set(before[once])) == 1, once
 
 
 @pytest.mark.slow

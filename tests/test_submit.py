@@ -33,7 +33,7 @@ def test_make_job_ends_a_refusal_with_its_message(tmp_path):
         ["make", "-s", "job", cache, f"RAW={raw}", f"OUT={tmp_path}/o t"], LC_ALL="C"
     )
     assert result.returncode != 0
-    versions, refusal, _makes_own_line = result.stdout.splitlines()
+    _step, versions, refusal, _makes_own_line = result.stdout.splitlines()
     assert re.fullmatch(r"Python 3\S+, numpy \S+, pandas \S+, pyarrow \S+", versions)
     assert refusal.startswith(
         'Refused: organizations.csv, record 1, column created_at: "dès demain"'

@@ -120,7 +120,7 @@ def test_the_tables_are_stored_as_declared(loaded):
 
 
 def test_the_manual_names_every_table_and_only_columns_that_it_has():
-    manual = (ROOT / "docs" / "tables.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "tables.md").read_text(encoding="utf-8").split("## Queries")[0]
     rows = dict(re.findall(r"^\| `(\w+)` \| ([^|]*)", manual, re.MULTILINE))
     assert rows.keys() == {name for name, table in TABLES.items() if not table.is_bookkeeping}
     for name, columns in rows.items():

@@ -62,6 +62,6 @@ def refresh_all(lake: Lake, options: Options, model: LanguageModel) -> list[str]
             raise
         traceback.print_exc()
         raise Refusal(
-            "the chats and word counts are loaded, but topics failed: the error log has the cause. "
+            "the chats and word counts are loaded, but topics failed: chatlake logs has the cause. "
             "To go on without topics, set topics to false (--no-topics)."
         ) from error

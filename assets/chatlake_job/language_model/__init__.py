@@ -71,7 +71,7 @@ class LanguageModel(ExitStack):
         return [
             f"languageModel: {sum(self._faults.values()):,} of {self._used['calls']:,} calls "
             f"failed, mostly with {cause}, so some topics keep their local labels, or briefs and "
-            f"verdicts are missing. {ADVICE.get(cause, 'The error log has the cause')}."
+            f"verdicts are missing. {ADVICE.get(cause, 'chatlake logs has the cause')}."
             for cause, _ in self._faults.most_common(1)
         ]
 

@@ -43,7 +43,7 @@ def send_digest(
     with Aws(runtime_folder(options)) as aws:
         [reply] = aws.call("sns", "publish", [request])
     if isinstance(reply, Failure):
-        advice = ADVICE.get(reply.code, "The error log has the cause")
+        advice = ADVICE.get(reply.code, "chatlake logs has the cause")
         return [f"the digest was not sent ({reply.code}), so the next run tries again. {advice}"]
     lake.set_properties(TABLES["gaps"], {LAST_DIGEST: json.dumps({"week": week, **now})})
     return []

@@ -27,7 +27,7 @@ func TestProdIsProtectedUntilThatIsUnset(t *testing.T) {
 		return prod.Run(t, "aws", "s3api", "list-object-versions", "--bucket", bucket, "--query=Versions[].Key")
 	}
 	assert.Equal(t, "s3://"+bucket+"/raw", rawURI)
-	assert.Regexp(t, `(?i)upload.*`+rawURI, output, "it says where the files go")
+	assert.Regexp(t, rawURI+`.*Upload`, output, "it says where the files go")
 	assert.Empty(t, sandbox.Runs())
 	assert.NotContains(t, objects(), ".csv", "prod never gets the sample")
 

@@ -26,7 +26,7 @@ func TestAnotherAccountAndRegion(t *testing.T) {
 	l.step(t, "an empty prefix runs no job and says where the files go", func(t *testing.T, l *lake) {
 		output := l.Pulumi(t, "up", "--yes")
 		outputs := l.Outputs(t)
-		require.Contains(t, output, "Upload the exports to "+outputs["rawUri"].(string))
+		require.Contains(t, output, "No job runs until there is data in "+outputs["rawUri"].(string))
 		require.Empty(t, outputs["jobRunId"])
 		l.requireNewRuns(t)
 	})

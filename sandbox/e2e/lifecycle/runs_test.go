@@ -129,12 +129,12 @@ func adopts(t *testing.T, l *lake) {
 }
 
 func fails(t *testing.T, l *lake) {
-	l.SetJob(t, `print('Refused: \x1b[2Jusers.csv has no <{%id%}> column in "my secret"'); sys.exit("noise on stderr")`)
+	l.SetJob(t, `print("a top word"); sys.exit('Refused: \x1b[2Jusers.csv has no <{%id%}> column in "my secret"')`)
 	output := l.failedUp(t)
 	run := l.lastRun()
 	require.Contains(t, output, `users.csv has no <{ %id%}> column in "…"`)
 	require.NotContains(t, output, "\x1b[2J")
-	require.NotRegexp(t, "my secret|noise on stderr", output)
+	require.NotRegexp(t, "my secret|a top word", output)
 	require.NotContains(t, output, "resource monitor")
 	require.Regexp(t, fmt.Sprintf(`Logs: s3://\S+/emr/applications/%s/jobs/%s/SPARK_DRIVER/`, run.ApplicationID, run.ID), output)
 	require.NotEmpty(t, l.Output(t, "lakeBucket"), "a failure must leave the stack's outputs")

@@ -34,7 +34,9 @@ func (l lake) turnOnTheLanguageModel(t *testing.T) {
 	var verdicts atomic.Int32
 	l.sandbox.AnswerWith(func(prompt stacktest.Prompt) any {
 		var document struct{ Draft string }
-		assert.NoError(t, json.Unmarshal([]byte(prompt.User), &document), "people's text is inside one document")
+		if err := json.Unmarshal([]byte(prompt.User), &document); err != nil {
+			t.Errorf("people's text must be inside one document: %v", err)
+		}
 		assert.NotContains(t, prompt.System, instruction)
 		switch {
 		case prompt.Tool == "name":
