@@ -67,6 +67,6 @@ func (m Model) Invoke(partition, region, account string) []policy.Statement {
 	}
 	// AWS adds regions to a profile, and a global one's model has none. The condition keeps direct calls out.
 	behind := allow(arn("*", "", "foundation-model/"+model))
-	behind.Condition = policy.Condition{"StringLike": {"bedrock:InferenceProfileArn": {profile}}}
+	behind.Condition = policy.Condition{"ArnLike": {"bedrock:InferenceProfileArn": {profile}}}
 	return []policy.Statement{allow(profile, project), behind}
 }

@@ -29,7 +29,7 @@ func TestEachFormOfModelIsGrantedAloneAndSaysWhereTextGoes(t *testing.T) {
 		assert.Equal(t, []string{want[1], here + "project/default"}, statements[0].Resource)
 		for _, behind := range statements[1:] {
 			assert.Equal(t, want[2:], behind.Resource)
-			assert.Equal(t, want[1:2], behind.Condition["StringLike"]["bedrock:InferenceProfileArn"])
+			assert.Equal(t, want[1:2], behind.Condition["ArnLike"]["bedrock:InferenceProfileArn"])
 		}
 	}
 }

@@ -178,3 +178,10 @@ def test_what_spills_over_from_a_neighboring_gap_is_no_gap(chats):
     chats.add(STORY + 1, 2, 0.5, second_topic_id=STORY)
     chats.add(STORY + 1, 1, 0.5)
     assert chats.states() == {STORY: "ongoing", STORY + 1: "ongoing"}
+
+
+def test_a_few_chats_long_before_the_rest_are_left_out():
+    chats, stray = dict.fromkeys(DAYS, 10), date(1900, 1, 5)
+    assert ranking.without_strays(chats | {stray: 1}) == DAYS
+    assert ranking.without_strays(chats | {stray: 100}) == [stray, *DAYS]
+    assert ranking.without_strays({}) == []

@@ -23,8 +23,10 @@ NO_TOPIC = 0
 
 def _recent_days(inputs: Inputs) -> list[date]:
     # A day in the future is a slip.
-    days = inputs.read(chat_insights.TABLE).select("day").where("day <= current_date()").distinct()
-    return [row.day for row in days.orderBy(F.desc("day")).limit(DAYS).collect()][::-1]
+    days = inputs.read(chat_insights.TABLE).where("day <= current_date()").groupBy("day").count()
+    return ranking.without_strays(
+        dict(map(tuple, days.orderBy(F.desc("day")).limit(DAYS).collect()))
+    )
 
 
 def _chats_that_ask(inputs: Inputs, days: list[date]) -> DataFrame:

@@ -16,7 +16,7 @@ MASKS = {
 _MASKS = {mask: re.compile(pattern, re.IGNORECASE) for mask, pattern in MASKS.items()}
 # No more of a message is read.
 LONGEST_TEXT = 4000
-LEAST_SHARE_OF_A_MESSAGE = 120
+LEAST_SHARE_OF_A_MESSAGE = 60
 
 
 def masked(text: str) -> str:

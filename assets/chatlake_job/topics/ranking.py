@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
-from itertools import takewhile
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +29,8 @@ AWAY_FROM_NEIGHBORS = 8
 CAUTION = 2
 # This signal is known of a sample of the chats, and that one of all.
 SAMPLED, COMPLETE = "unhelpful", "unanswered"
+# So small a share of the chats, before so long a silence, has wrong dates. The report agrees.
+STRAY_SHARE, LONG_SILENCE = 0.02, timedelta(days=180)
 
 
 class Gap(NamedTuple):
@@ -96,6 +98,16 @@ class _History:
             int(self.last_hits[start:].sum()),
             float(asked[ages < VOLUME_DAYS].sum() / weeks),
         )
+
+
+def without_strays(chats_by_day: Mapping[date, int]) -> list[date]:
+    """The days in order. A gap would otherwise be open since the day of one misdated chat."""
+    days, first = sorted(chats_by_day), 0
+    most = STRAY_SHARE * sum(chats_by_day.values())
+    for index, earlier in enumerate(accumulate(chats_by_day[day] for day in days[:-1]), start=1):
+        if earlier <= most and days[index] - days[index - 1] > LONG_SILENCE:
+            first = index
+    return days[first:]
 
 
 def gaps(

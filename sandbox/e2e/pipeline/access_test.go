@@ -38,7 +38,8 @@ func statements(t *testing.T, document string) []policy.Statement {
 }
 
 func (l lake) thePoliciesPassParliament(t *testing.T) {
-	assert.Empty(t, l.Run(t, "parliament", "--string", l.jobPolicy(t)))
+	// parliament matches only the types of resource that an action requires, and InvokeModel requires none.
+	assert.Regexp(t, `^(MEDIUM - No resources match [^\n]*'bedrock:InvokeModel'[^\n]*\n){2}$`, l.Try(t, "parliament", "--string", l.jobPolicy(t)).Stdout)
 	for _, output := range []string{"analystPolicyArn", "chatReaderPolicyArn"} {
 		document := l.Run(t, "aws", "iam", "get-policy-version", "--policy-arn", l.Output(t, output),
 			"--version-id=v1", "--query=PolicyVersion.Document")

@@ -164,7 +164,8 @@ func (l lake) aSecondRunKeepsTheHistory(t *testing.T) {
 	assert.Regexp(t, `(?is)warning.*lineage.*401`, output)
 	assert.NotContains(t, output, lineageKey)
 	assert.Contains(t, output, "any region of the geography us")
-	assert.Equal(t, 1, strings.Count(output, "calls failed, mostly with a refusal or an unusable reply"), output)
+	_, diagnostics, _ := strings.Cut(output, "Diagnostics:")
+	assert.Equal(t, 1, strings.Count(diagnostics, "calls failed, mostly with a refusal or an unusable reply"), diagnostics)
 
 	hasExtraChat := func(rows []row) bool {
 		for _, chat := range rows {

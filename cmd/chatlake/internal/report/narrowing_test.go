@@ -64,7 +64,7 @@ func aPeriod(t *testing.T, r reader) {
 
 	file, _, _ := strings.Cut(page.Address(), "#")
 	past := r.follow(file + "#to=2025-03-20")
-	assert.Equal(t, "28 unanswered, 14 Mar to 20 Mar", past.Text("#gaps .history"))
+	assert.Equal(t, "28 in the 7 days to 20 Mar", past.Text("#gaps .history"))
 	assert.Contains(t, past.Text("#rising"), "In 14 Mar to 20 Mar 2025, no topic grew")
 }
 

@@ -88,8 +88,8 @@ func firstScreen(t *testing.T, r reader) {
 		"Not counted: 18 deleted chats. Without an organization: 35 chats.", page.Text("#overview"))
 	assert.Equal(t, []string{
 		"Single sign-on Ongoing Can we sign in with Okta? Where language is de: 95%, against 60% elsewhere " +
-			"78% unanswered since 1 Mar 120 people. Other topics have 4%. 28 unanswered, 29 Mar to 4 Apr",
-		"Refunds New 52% unanswered since 26 Mar, up from 20% 18 people. Other topics have 4%. 14 unanswered, 29 Mar to 4 Apr",
+			"78% unanswered since 1 Mar 120 people. Other topics have 4%. 28 in the 7 days to 4 Apr",
+		"Refunds New 52% unanswered since 26 Mar, up from 20% 18 people. Other topics have 4%. 14 in the 7 days to 4 Apr",
 	}, page.Texts("#gaps li"))
 	assert.Equal(t, "Invoices Fixed 5% unanswered since 20 Mar, down from 30% Other topics have 4%.", page.Text("#fixed :is(.subject, .rate)"))
 	assert.Equal(t, []string{"Single sign-on Gap", "Refunds Gap"}, page.Texts("#topics td:has(.badge)"))

@@ -62,7 +62,7 @@ function gapRow(gap, view) {
 
 function lastWeek({ cells, signal }, view) {
   const { from, to } = weekOf(view);
-  return `${number(totalOf(between(cells, from, to))[signal.count])} ${signal.words}, ${shortDate(from)} to ${shortDate(to)}`;
+  return `${number(totalOf(between(cells, from, to))[signal.count])} in the ${plural(to - from + 1, "day")} to ${shortDate(to)}`;
 }
 
 const causesOf = (gap) => gap.breakdown.filter((row) => row.stands_out).sort((a, b) => b.failing - a.failing);
