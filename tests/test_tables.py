@@ -135,11 +135,13 @@ def test_a_second_run_adds_snapshots_that_carry_its_id(job, monkeypatch):
     job.write(CHATS, [chat("second", "iceberg")])
     job.run()
 
-    for table in ("chat_conversations", "word_counts_global"):
-        old, new = job.sql(f"SELECT * FROM {{db}}.{table}.snapshots ORDER BY committed_at")
-        assert [s.summary["chatlake.run-id"] for s in (old, new)] == ["run-1", "run-2"]
-        assert new.parent_id == old.snapshot_id
-    assert list(job.rows(f"word_counts_global VERSION AS OF {old.snapshot_id}")) == [("lineage", 1)]
+    old, new = job.sql("SELECT * FROM {db}.chat_conversations.snapshots ORDER BY committed_at")
+    assert [s.summary["chatlake.run-id"] for s in (old, new)] == ["run-1", "run-2"]
+    assert new.parent_id == old.snapshot_id
+    # Chat readers may not travel back to the first chat, or to its words.
+    snapshots = job.snapshots()
+    for table in ("messages", "word_counts_by_day", "word_counts_global", "chat_insights"):
+        assert len(snapshots[table]) == 1, table
     assert job.rows(f"chat_conversations TIMESTAMP AS OF timestamp_seconds({between})") == first
     assert list(job.rows("word_counts_global")) == [("iceberg", 1)]
 

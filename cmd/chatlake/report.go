@@ -35,7 +35,7 @@ workgroup is the analysts' or --no-examples is given.`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	out := cmd.Flags().StringP("out", "o", "report.html", "the `file` to write")
-	noExamples := cmd.Flags().Bool("no-examples", false, "leave out people's questions and replies")
+	noExamples := cmd.Flags().Bool("no-examples", false, "leave out people's questions, replies and words")
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		path, err := preparePath(*out)

@@ -57,6 +57,8 @@ def _briefs(inputs: Inputs) -> DataFrame | None:
     ]
     for index, answer in inputs.ask(BRIEF, documents).items():
         gap = due[index]
+        if not answer and rows.get(gap.topic_id, {}).get("want"):
+            continue  # An older brief is better than none.
         rows[gap.topic_id] = (answer or {}) | {
             "topic_id": gap.topic_id,
             "model": inputs.options.language_model,

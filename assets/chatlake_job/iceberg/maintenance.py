@@ -9,7 +9,7 @@ import time
 
 from ..refusal import Refusal, some
 from ..session import jvm
-from ..tables import CHATS, Table
+from ..tables import CHATS, MESSAGES, Table
 from .ddl import SWEPT_AT
 from .lake import Lake
 
@@ -25,15 +25,23 @@ def maintain(lake: Lake, snapshot_days: int, snapshots_kept: int) -> None:
     now = _now_millis()
     # Whoever keeps less history wants old text gone sooner.
     days = max(snapshot_days, 1)
+    for table in _forgetting(lake):
+        _expire_snapshots(lake, table, now + 1, kept=1)
     for table in lake.tables.values():
-        if table.forgets and lake.metadata(table).keeps_removed_rows:
-            _expire_snapshots(lake, table, now + 1, kept=1)
-        else:
-            _expire_snapshots(lake, table, now - snapshot_days * DAY_MILLIS, snapshots_kept)
+        _expire_snapshots(lake, table, now - snapshot_days * DAY_MILLIS, snapshots_kept)
         swept_at = int(lake.metadata(table).properties[SWEPT_AT])
         if now - swept_at > min(days, DAYS_BETWEEN_SWEEPS) * DAY_MILLIS:
             _remove_orphan_files(lake, table, now - min(days, ORPHAN_DAYS) * DAY_MILLIS)
             lake.set_properties(table, {SWEPT_AT: str(now)})
+
+
+def _forgetting(lake: Lake) -> list[Table]:
+    """The tables whose history could show their readers what was deleted or hidden."""
+    tables = lake.tables.values()
+    found = [t for t in tables if t.forgets and lake.metadata(t).keeps_removed_rows]
+    # The counts have a removed message's words. They come first, so that a kill cannot skip them.
+    alike = [t for t in tables if t.readers == MESSAGES.readers and t not in found]
+    return alike + found if MESSAGES in found else found
 
 
 def is_purge_due(lake: Lake, erasures: str | None, table: Table = CHATS) -> bool:

@@ -26,6 +26,9 @@ const (
 	briefs       = "briefs"
 )
 
+// personal are the queries whose rows can hold what one person typed.
+var personal = []string{examples, gapQuestions, briefs, "breakdown", "role-words", "organization-words", "saved:rising-words"}
+
 //go:embed sql/*.sql
 var files embed.FS
 
@@ -40,10 +43,10 @@ func Gather(ctx context.Context, client athena.Client, withExamples bool) (map[s
 	}
 	results := map[string]Result{}
 	if !withExamples {
-		delete(queries, examples)
-		delete(queries, gapQuestions)
-		delete(queries, briefs)
-		results[examples] = Result{Missing: "It was written with --no-examples."}
+		for _, name := range personal {
+			delete(queries, name)
+			results[name] = Result{Missing: "It was written with --no-examples."}
+		}
 	}
 
 	var mutex sync.Mutex

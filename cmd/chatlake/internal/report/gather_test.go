@@ -64,6 +64,15 @@ func TestWithoutExamplesNoRejectedRowQuotesAChat(t *testing.T) {
 	}
 }
 
+func TestWithoutExamplesNoWordOrKeptFieldIsAskedFor(t *testing.T) {
+	client := athena.Client{API: emptyLake{tables: "nothing"}, Readers: assets.Owners}
+	results, err := report.Gather(t.Context(), client, false)
+	require.NoError(t, err)
+	for _, name := range []string{"role-words", "organization-words", "saved:rising-words", "breakdown"} {
+		assert.Contains(t, results[name].Missing, "--no-examples", name)
+	}
+}
+
 func TestAGapsQuestionIsThereOnlyWithTheExamples(t *testing.T) {
 	question := func(withExamples bool, deniedTable string) any {
 		client := athena.Client{API: quotingLake{emptyLake{tables: deniedTable, failure: "Access Denied"}}, Readers: assets.Owners}

@@ -24,7 +24,7 @@ function ticketOf(gap, view) {
 
 function breakdownOf(gap) {
   if (gap.breakdown.length === 0) {
-    return note(whyMissing("breakdown") ?? "No model, organization or kept field sets five or more of these people apart. Add keepFields to compare more.");
+    return note(whyMissing("breakdown") ? `This report has no breakdown. ${whyMissing("breakdown")}` : "No model, organization or kept field sets five or more of these people apart. Add keepFields to compare more.");
   }
   const fields = [...Map.groupBy(gap.breakdown, (row) => row.field)];
   const standsOut = (rows) => rows.some((row) => row.stands_out);
