@@ -15,6 +15,7 @@ from ..tables import CHATS, TABLES
 from ..topics.subjects import BELONGS
 from . import questions, stored_topics
 from .assignment import with_nearest
+from .newest_days import newest_days
 from .runner import Derived, Inputs
 
 TABLE = TABLES["chat_verdicts"]
@@ -66,8 +67,7 @@ def _sample(inputs: Inputs, judged: DataFrame) -> list[Row]:
     options = inputs.options
     centers = stored_topics.centers_of(stored_topics.parse(inputs.read(stored_topics.TABLE)))
     openings = inputs.changed(questions.TABLE).where(F.col("kind") == questions.OPENING)
-    counts = openings.where("day <= current_date()").groupBy("day").count()
-    sizes = dict(map(tuple, counts.orderBy(F.desc("day")).limit(NEWEST_DAYS).collect()))
+    sizes = newest_days(openings, NEWEST_DAYS)
     share = math.ceil(sum(sizes.values()) * options.judged_percent / 100)
     wanted = min(share - judged.where(on_days(TABLE, sizes)).count(), options.judged_chats)
     if wanted <= 0 or not centers:

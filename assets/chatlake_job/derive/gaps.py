@@ -13,6 +13,7 @@ from ..tables import TABLES
 from ..topics import ranking, tally
 from . import chat_insights, questions, topic_lists
 from .chat_insights import SIGNALS
+from .newest_days import newest_days
 from .runner import Derived, Inputs
 
 TABLE = TABLES["gaps"]
@@ -22,11 +23,7 @@ NO_TOPIC = 0
 
 
 def _recent_days(inputs: Inputs) -> list[date]:
-    # A day in the future is a slip.
-    days = inputs.read(chat_insights.TABLE).where("day <= current_date()").groupBy("day").count()
-    return ranking.without_strays(
-        dict(map(tuple, days.orderBy(F.desc("day")).limit(DAYS).collect()))
-    )
+    return ranking.without_strays(newest_days(inputs.read(chat_insights.TABLE), DAYS))
 
 
 def _chats_that_ask(inputs: Inputs, days: list[date]) -> DataFrame:

@@ -46,9 +46,7 @@ def linked_calls(records: DataFrame, is_wide: bool = False) -> DataFrame:
 
     Wide links span any pause, and take in a chat's asides.
     """
-    calls = with_bodies(records).withColumns(
-        {"request": said("conversation"), "reply": said("reply")}
-    )
+    calls = parsed_calls(records)
     owner = F.expr("IF(chat_id IS NULL, array(organization_id, user_id), array(chat_id))")
     # A task links one period's calls, and first goes through those of the period before.
     period = "0" if is_wide else PERIOD
@@ -88,7 +86,13 @@ def batches_of(rows: Iterator[Sequence[Any]], names: Sequence[str]) -> Iterator[
         yield pa.RecordBatch.from_pydict(dict(zip(names, map(list, zip(*batch)))))
 
 
-def with_bodies(records: DataFrame) -> DataFrame:
+def parsed_calls(records: DataFrame) -> DataFrame:
+    """The calls, with their messages as the arrays `request` and `reply`."""
+    messages = {"request": said("conversation"), "reply": said("reply")}
+    return _with_bodies(records).withColumns(messages)
+
+
+def _with_bodies(records: DataFrame) -> DataFrame:
     """The calls, with the bodies that came as files of their own. A call waits for its request."""
     calls, bodies = records.where("is_body IS NULL"), records.where("is_body")
     requests = bodies.selectExpr("id AS conversation_file", "conversation AS body")

@@ -27,7 +27,7 @@ from ..refusal import QUOTED, Refusal
 from ..session import cached, local_rows
 from ..storage import Storage
 from ..tables import CHAT_RECORDS, CHATS, ORGANIZATIONS, TABLES, USERS
-from .calls import linked_calls, said, with_bodies, with_trace_tags
+from .calls import linked_calls, parsed_calls, with_trace_tags
 
 ERASED = TABLES["state_erased"]
 KEY = re.compile(r"(chat|organization|user)/[0-9a-f]{64}")
@@ -127,8 +127,7 @@ def _of_continuations(keys: DataFrame, records: DataFrame, caches: ExitStack) ->
         text = "to_json(struct(organization_id, user_id, m.role, m.content))"
         return F.expr(f"transform({messages}, m -> concat('message/', sha2({text}, 256)))")
 
-    calls = with_bodies(records).where("chat_id IS NULL")
-    calls = calls.withColumns({"request": said("conversation"), "reply": said("reply")})
+    calls = parsed_calls(records).where("chat_id IS NULL")
     brought, own = message_keys("concat(slice(request, -1, 1), reply)"), _keys({"id": "record"})
     keys = _settled(_followed(keys, calls, own, brought), caches)
     kept = calls.withColumn("key", _key("record", "id")).join(keys, "key", "left_anti")
